@@ -1,0 +1,56 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// A Claim is a node's claim to lead in a term.
+type Claim struct {
+	Term int
+	Node ID
+}
+
+// claims is the Domain of the slot that holds every claim made so far.
+type claims struct {
+	keys    rules.Interner[string]
+	lists   [][]Claim
+	program *rules.Program
+	slot    rules.Slot
+	whole   *rules.Probe
+	updates rules.Memo[string, *rules.Update]
+}
+
+func addClaims(p *rules.Program) *claims {
+	c := &claims{program: p}
+	c.intern(nil)
+	c.slot = p.AddSlot("claims", None, c)
+	c.whole = p.NewProbe(c.slot, nil)
+	return c
+}
+
+func (c *claims) intern(list []Claim) rules.Value {
+	slices.SortFunc(list, func(a, b Claim) int { return cmp.Or(cmp.Compare(a.Term, b.Term), cmp.Compare(a.Node, b.Node)) })
+	list = slices.Compact(list)
+	v := c.keys.ID(join(list, func(x Claim) string { return fmt.Sprintf("term %d by %v", x.Term, x.Node) }, ", "))
+	if int(v) == len(c.lists) {
+		c.lists = append(c.lists, list)
+	}
+	return v
+}
+
+func (c *claims) add(made []Claim) *rules.Update {
+	return c.updates.Get(fmt.Sprint(made), func() *rules.Update {
+		return c.program.NewUpdate(c.slot, func(v rules.Value) rules.Value { return c.intern(slices.Concat(c.lists[v], made)) })
+	})
+}
+
+func (c *claims) Len() int                 { return len(c.lists) }
+func (c *claims) Key(v rules.Value) string { return c.keys.At(v) }
+
+func (c *claims) Fields(v rules.Value) []rules.Field {
+	return []rules.Field{{Name: rules.FieldClaims, Text: c.Key(v)}}
+}

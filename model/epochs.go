@@ -1,0 +1,87 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// noEpoch is the answer of a slot that holds no epoch. Otherwise the answer is
+// one more than the number of whole strides in its least.
+const noEpoch = 0
+
+// addEpochs adds the rule that lowers every epoch after each step.
+func (c *cluster) addEpochs() {
+	if c.stride == 0 {
+		return
+	}
+	var probes []*rules.Probe
+	for _, m := range c.members {
+		probes = append(probes, m.probe(func(l local) uint32 {
+			if l.down {
+				return noEpoch
+			}
+			return lesser(c.strides(c.states, l.state), c.strides(c.disks, l.disk))
+		}))
+	}
+	for _, ch := range slices.Concat(c.channels...) {
+		probes = append(probes, c.program.NewProbe(ch.Slot(), func(v rules.Value) (least uint32) {
+			for _, it := range ch.Items(v) {
+				least = lesser(least, c.strides(c.messages, c.items.At(uint32(it)).body))
+			}
+			return least
+		}))
+	}
+	var lowerings rules.Memo[uint32, []rules.Outcome]
+	c.program.Settle = c.program.NewRule(func(r rules.Reader) []rules.Outcome {
+		if c.world(r).left[Recoveries] > 0 {
+			return nil
+		}
+		least := uint32(noEpoch)
+		for _, probe := range probes {
+			if least = lesser(least, r.Read(probe)); least == 1 {
+				return nil
+			}
+		}
+		if least == noEpoch {
+			return nil
+		}
+		return lowerings.Get(least, func() []rules.Outcome { return []rules.Outcome{c.lowering(int64(least-1) * c.stride)} })
+	})
+}
+
+func (c *cluster) strides(t table, id uint32) uint32 {
+	least, ok := t.leastEpoch(id)
+	if !ok {
+		return noEpoch
+	}
+	return 1 + uint32(min(max(least, 0)/c.stride, math.MaxInt32))
+}
+
+func lesser(a, b uint32) uint32 {
+	if a == noEpoch || b == noEpoch {
+		return a + b
+	}
+	return min(a, b)
+}
+
+func (c *cluster) lowering(by int64) rules.Outcome {
+	var o rules.Outcome
+	for _, m := range c.members {
+		o.Updates = append(o.Updates, m.update(func(l local) local {
+			if !l.down {
+				l.state, l.disk = c.states.lower(l.state, by), c.disks.lower(l.disk, by)
+			}
+			return l
+		}))
+	}
+	lower := func(it rules.Item) rules.Item {
+		m := c.items.At(uint32(it))
+		return rules.Item(c.items.ID(item{c.messages.lower(m.body, by), m.mark}))
+	}
+	for _, ch := range slices.Concat(c.channels...) {
+		o.Updates = append(o.Updates, ch.Update(rules.ChannelOp{Take: rules.NoItem, Map: lower}))
+	}
+	return o
+}

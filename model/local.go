@@ -1,0 +1,163 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// A local is all that one node holds. A down node keeps only its disk.
+type local struct {
+	down, asleep bool
+	state, disk  uint32
+	leader       ID
+	// overdue is within armed; latched is within monitor, which is within watch.
+	armed, overdue          set
+	watch, monitor, latched set
+}
+
+func (l local) crashed() local { return local{down: true, disk: l.disk, leader: None} }
+
+// losing returns l once it no longer reaches these peers.
+func (l local) losing(peers set) local {
+	l.latched |= l.monitor & peers
+	return l
+}
+
+// suspects returns the peers for which detect is enabled.
+func (l local) suspects(reach set) set { return l.watch&^reach | l.latched }
+
+func (l local) unwatching(peers set) local {
+	l.watch &^= peers
+	l.monitor &^= peers
+	l.latched &^= peers
+	return l
+}
+
+func (l local) disarming(timers set) local {
+	l.armed &^= timers
+	l.overdue &^= timers
+	return l
+}
+
+// after returns l once a handler has done d there, where it really reaches reach.
+func (l local) after(d deeds, reach set) local {
+	l = l.disarming(d.touched).unwatching(d.dropped)
+	l.down, l.asleep, l.state, l.leader = false, false, d.after, d.leader
+	l.armed |= d.armed
+	l.watch |= d.watch
+	l.monitor |= d.monitor
+	return l.losing(^reach)
+}
+
+// A member is the Domain of one node's slot, with the probes and updates for it.
+type member struct {
+	rules.Interner[local]
+	*cluster
+	slot rules.Slot
+	// whole, state and leader read those parts of the node.
+	whole, state, leader *rules.Probe
+	busy                 rules.Memo[set, *rules.Probe]
+	sets                 rules.Memo[local, *rules.Update]
+	touches              rules.Memo[touch, *rules.Update]
+}
+
+func (c *cluster) addMember(id ID) *member {
+	m := &member{cluster: c}
+	m.slot = c.program.AddSlot(id.String(), id, m)
+	m.whole = c.program.NewProbe(m.slot, nil)
+	m.state = m.probe(func(l local) uint32 { return l.state })
+	m.leader = m.probe(func(l local) uint32 { return uint32(slices.Index(c.ids, l.leader) + 1) })
+	return m
+}
+
+// lapsed returns l with its armed quiet timers overdue.
+func (m *member) lapsed(l local) local {
+	l.overdue |= l.armed & m.timersOf(QuietTimer)
+	return l
+}
+
+func (m *member) probe(of func(local) uint32) *rules.Probe {
+	return m.program.NewProbe(m.slot, func(v rules.Value) uint32 { return of(m.At(v)) })
+}
+
+func (m *member) update(apply func(local) local) *rules.Update {
+	return m.program.NewUpdate(m.slot, func(v rules.Value) rules.Value { return m.ID(apply(m.At(v))) })
+}
+
+func (m *member) read(r rules.Reader) local { return m.At(r.Read(m.whole)) }
+
+func (m *member) set(l local) *rules.Update {
+	return m.sets.Get(l, func() *rules.Update { return m.update(func(local) local { return l }) })
+}
+
+// A touch is what a step elsewhere does to a node: its quiet timers lapse, or it loses peers.
+type touch struct {
+	lapse bool
+	lost  set
+}
+
+func (m *member) touch(t touch) *rules.Update {
+	return m.touches.Get(t, func() *rules.Update {
+		return m.update(func(l local) local {
+			if t.lapse {
+				l = m.lapsed(l)
+			}
+			return l.losing(t.lost)
+		})
+	})
+}
+
+// stirring reports whether the node keeps a cluster with empty channels from being quiet.
+func (m *member) stirring(r rules.Reader, reach set) bool {
+	return r.Read(m.busy.Get(reach, func() *rules.Probe {
+		return m.probe(func(l local) uint32 {
+			return rules.Bit(l.asleep || l.suspects(reach) != 0 || l.overdue != 0 || l.armed&m.timersOf(ReplyTimer) != 0)
+		})
+	})) == 1
+}
+
+func (m *member) Key(v rules.Value) string {
+	l := m.At(v)
+	return fmt.Sprintf("%t %t %05d %08x %q %q", l.down, l.asleep, l.leader,
+		[]set{l.armed, l.overdue, l.watch, l.monitor, l.latched}, m.states.key(l.state), m.disks.key(l.disk))
+}
+
+func (m *member) Fields(v rules.Value) []rules.Field {
+	l := m.At(v)
+	status := rules.StatusUp
+	if l.down {
+		status = rules.StatusDown
+	} else if l.asleep {
+		status = rules.StatusAsleep
+	}
+	var timers, watching []string
+	for t := range l.armed.each() {
+		timers = append(timers, m.Timers[t].Name+note(l.overdue.has(t), " (overdue)"))
+	}
+	for p := range l.watch.each() {
+		watching = append(watching, m.ids[p].String()+note(l.latched.has(p), " (lost)"))
+	}
+	fields := []rules.Field{{Name: rules.FieldStatus, Text: status}, {Name: rules.FieldLeader, Text: l.leader.String()}}
+	for _, f := range m.states.fields(l.state, "state") {
+		if slices.Contains([]string{rules.FieldStatus, rules.FieldLeader, rules.FieldTimers, rules.FieldWatching}, f.Name) {
+			f.Name = "state." + f.Name
+		}
+		fields = append(fields, f)
+	}
+	for _, f := range m.disks.fields(l.disk, "") {
+		fields = append(fields, rules.Field{Name: "disk." + f.Name, Text: f.Text})
+	}
+	return append(fields,
+		rules.Field{Name: rules.FieldTimers, Text: strings.Join(timers, ", ")},
+		rules.Field{Name: rules.FieldWatching, Text: strings.Join(watching, ", ")})
+}
+
+func note(when bool, text string) string {
+	if when {
+		return text
+	}
+	return ""
+}

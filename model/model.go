@@ -1,0 +1,70 @@
+package model
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// An ID names a node. It prints as P0, P1 and so on.
+type ID = rules.ID
+
+// None stands where there is no node, such as the leader of a node that names none.
+const None = rules.None
+
+// A Model is something that can be checked: a [Protocol] or a [System].
+type Model interface {
+	// Describe says what the model offers.
+	Describe() Info
+	// Compile states the model, in one scenario, as rules for an engine.
+	Compile(Build) (*rules.Program, error)
+}
+
+// Info describes a Model. The fields are those of [Protocol].
+type Info struct {
+	Name, Doc  string
+	Rules      []Rule
+	Timers     []Timer
+	Properties []Property
+	Lemmas     []Property
+	// Plain is true of a System, which has no cluster and takes no scenario.
+	Plain bool
+}
+
+// A Build is what an engine asks of Model.Compile.
+type Build struct {
+	Scenario   Scenario
+	Properties []Property
+	// Guard runs the model's code. If nil, the program gets its own.
+	Guard *rules.Guard
+	// Cached runs each handler once for each distinct input, and keeps every call
+	// of the model's code for Program.Audit. Otherwise nothing is remembered.
+	Cached bool
+}
+
+func (b Build) newProgram() *rules.Program {
+	if b.Guard == nil {
+		b.Guard = new(rules.Guard)
+	}
+	return &rules.Program{Guard: b.Guard}
+}
+
+// These names are typed in flags, and a property's becomes a file name.
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN._ -]{0,99}$`)
+
+// checkNames requires of each item a name of its own that is safe to use as a flag's value.
+func checkNames[T any](noun string, items []T, name func(T) string) error {
+	seen := map[string]bool{}
+	for _, item := range items {
+		n := name(item)
+		if !plainName.MatchString(n) {
+			return fmt.Errorf("%s name %q must be 1 to 100 letters, digits, spaces, dots, hyphens or underscores, and start with a letter or digit", noun, n)
+		}
+		if seen[n] {
+			return fmt.Errorf("%s %q is declared twice", noun, n)
+		}
+		seen[n] = true
+	}
+	return nil
+}

@@ -1,0 +1,224 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// nobody is the node of a step that no node takes.
+const nobody = -1
+
+// A move is a step under construction. Branching is done by copying it.
+type move struct {
+	rules.Outcome
+	c    *cluster
+	node int
+	// before is the world in which the step is taken.
+	before rules.Value
+	world  world
+	local  local
+	edits  []edit
+	claims []Claim
+	// lapse makes the quiet timers of all other nodes overdue.
+	lapse bool
+}
+
+type edit struct {
+	from, to int
+	rules.ChannelOp
+}
+
+// at reads the node and the world, and begins a step there.
+func (c *cluster) at(r rules.Reader, node int) move {
+	m := move{c: c, node: node}
+	m.Step = rules.NewStep("", None, None)
+	if node != nobody {
+		m.Step.Node, m.local = c.ids[node], c.members[node].read(r)
+	}
+	m.before = r.Read(c.worldProbe)
+	m.world = c.worlds.At(m.before)
+	return m
+}
+
+// step branches to a protocol step.
+func (m *move) step(kind rules.StepKind, peer ID, a rules.Action) move {
+	next := m.branch()
+	next.Step.Kind, next.Step.Peer = kind, peer
+	next.Enables, next.Serves = []rules.Action{a}, []rules.Action{a}
+	return next
+}
+
+// fault branches to a fault step, if its budget allows.
+func (m *move) fault(kind rules.StepKind, peer ID, f Fault) (move, bool) {
+	next, ok := m.spending(f)
+	next.Step.Kind, next.Step.Peer = kind, peer
+	return next, ok
+}
+
+func (m *move) spending(f Fault) (move, bool) {
+	if m.world.left[f] == 0 {
+		return move{}, false
+	}
+	next := m.branch()
+	next.world.left[f]--
+	next.uses(int(f))
+	next.Enables, next.Serves = nil, nil
+	return next, true
+}
+
+func (m *move) branch() move {
+	next := *m
+	next.edits = slices.Clone(m.edits)
+	for i := range next.edits {
+		next.edits[i].Push = slices.Clip(next.edits[i].Push)
+	}
+	next.Serves, next.claims, next.Step.Effects = slices.Clip(m.Serves), slices.Clip(m.claims), slices.Clip(m.Step.Effects)
+	return next
+}
+
+func (m *move) uses(feature int) { m.Features = append(slices.Clip(m.Features), feature) }
+
+func (m *move) edit(from, to int) *rules.ChannelOp {
+	at := slices.IndexFunc(m.edits, func(e edit) bool { return e.from == from && e.to == to })
+	if at < 0 {
+		at, m.edits = len(m.edits), append(m.edits, edit{from, to, rules.ChannelOp{Take: rules.NoItem}})
+	}
+	return &m.edits[at].ChannelOp
+}
+
+func (m *move) emptyBetween(i, j int) {
+	m.edit(i, j).Clear = true
+	m.edit(j, i).Clear = true
+}
+
+func (m *move) crash() {
+	m.world.up &^= one(m.node)
+	m.local = m.local.crashed()
+	for j := range m.c.ids {
+		m.edit(j, m.node).Clear = true
+	}
+}
+
+// handle appends the outcomes of running a handler: one for each choice, and
+// one more for each doubt and each crash point.
+func (m *move) handle(out []rules.Outcome, e event) []rules.Outcome {
+	defer func() {
+		if r := recover(); r != nil {
+			if f, ok := r.(*rules.Fault); ok {
+				step := m.Step
+				f.Step = &step
+			}
+			panic(r)
+		}
+	}()
+	e.node, e.state, e.named = m.node, m.local.state, m.local.leader
+	switch e.handler {
+	case onRecover:
+		e.state = m.local.disk
+		m.uses(featureStart)
+	case onTimeout:
+		m.uses(featureTimer + e.subject)
+	default:
+		m.uses(featureStart + int(e.handler-onStart))
+	}
+	reach := m.world.reach(m.node)
+	var told set
+	for _, t := range m.c.turns(e, reach) {
+		told |= t.asked & reach
+		out = m.branch().take(out, t)
+	}
+	for p := range told.each() {
+		doubting, ok := m.spending(FalseSuspicions)
+		if !ok {
+			break
+		}
+		doubting.Step.Doubt = m.c.ids[p]
+		for _, t := range m.c.turns(e, reach&^one(p)) {
+			if t.asked.has(p) {
+				out = doubting.branch().take(out, t)
+			}
+		}
+	}
+	return out
+}
+
+// take appends the outcome of one turn, and then those of its crash points.
+func (m move) take(out []rules.Outcome, t *turn) []rules.Outcome {
+	m.Step.Choices = t.chooser.made
+	for r := range t.consulted.each() {
+		m.uses(featureRule + r)
+	}
+	if t.cut != rules.NotCut {
+		if m.Cut = t.cut; t.cut == rules.OverLimit {
+			m.Why = m.Step.Node.String() + "'s " + t.why
+		}
+		return append(out, m.Outcome)
+	}
+	var crashes []rules.Outcome
+	done := 0
+	for _, e := range t.effects {
+		// A claim is no crash point, so a crash comes as late as it can: just before the next effect.
+		if e.kind != rules.Claim {
+			if crashed, ok := m.spending(Crashes); ok && done > 0 {
+				crashed.Step.CrashAfter = done
+				crashed.crash()
+				crashes = append(crashes, crashed.finish())
+			}
+			done++
+		}
+		m.effect(e)
+	}
+	m.local = m.local.after(t.deeds, m.world.reach(m.node))
+	if m.Serves != nil {
+		for timer := range t.touched.each() {
+			m.Serves = append(m.Serves, m.c.action(rules.Timeout, m.node, timer, 0))
+		}
+		for p := range (t.dropped | t.watch).each() {
+			m.Serves = append(m.Serves, m.c.action(rules.Detect, m.node, p, 0))
+		}
+	}
+	return append(append(out, m.finish()), crashes...)
+}
+
+func (m *move) effect(e effect) {
+	told := rules.Effect{Kind: e.kind, To: None, Message: rules.NoItem, Term: e.term}
+	switch e.kind {
+	case rules.Send:
+		told.To, told.Message, told.Discarded = m.c.ids[e.to], rules.Item(e.value), !m.world.reach(m.node).has(e.to)
+		if !told.Discarded {
+			op := m.edit(m.node, e.to)
+			op.Push = append(op.Push, told.Message)
+		}
+	case rules.Persist:
+		m.local.disk = e.value
+	case rules.Claim:
+		m.claims = append(m.claims, Claim{Term: e.term, Node: m.Step.Node})
+	}
+	m.Step.Effects = append(m.Step.Effects, told)
+}
+
+// finish turns the move into updates.
+func (m *move) finish() rules.Outcome {
+	c, before := m.c, m.c.worlds.At(m.before)
+	o := m.Outcome
+	o.Updates = make([]*rules.Update, 0, len(m.edits)+2)
+	if m.world != before {
+		o.Updates = append(o.Updates, c.setWorld(m.world))
+	}
+	for i, member := range c.members {
+		lost := before.reach(i) &^ m.world.reach(i)
+		if i == m.node {
+			o.Updates = append(o.Updates, member.set(m.local))
+		} else if before.up.has(i) && (m.lapse || lost != 0) {
+			o.Updates = append(o.Updates, member.touch(touch{m.lapse, lost}))
+		}
+	}
+	if len(m.claims) > 0 {
+		o.Updates = append(o.Updates, c.claims.add(m.claims))
+	}
+	for _, e := range m.edits {
+		o.Updates = append(o.Updates, c.channels[e.from][e.to].Update(e.ChannelOp))
+	}
+	return o
+}

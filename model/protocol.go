@@ -1,0 +1,148 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// A Protocol is an election algorithm whose nodes each keep an S and exchange Ms.
+//
+// S and M are plain Go: numbers, strings, structs, slices, maps, pointers and
+// interfaces, exported or not. They are values. A message is copied when it is
+// sent and a state after each step, so two parts of one may not share a pointer
+// or a map. Fields of S tagged `recount:"durable"` are what [Node.Persist] saves.
+//
+// A handler must depend on nothing but its node and its event: not on the order
+// of a map, a clock, a random source or a variable outside it.
+type Protocol[S, M any] struct {
+	// Name is required. Doc says in a sentence what the protocol does.
+	Name, Doc string
+
+	// Init runs on each up node before the first step, and again on recovery,
+	// after the disk is read and before Start. It may set state, arm timers and
+	// watch, but not send, persist, claim or choose. If nil, S starts as its zero value.
+	Init func(n *Node[S, M])
+	// Start runs when a sleeping node wakes, or a node recovers. If nil, no node sleeps.
+	Start func(n *Node[S, M])
+	// Receive runs when a message is delivered. If nil, no node may send.
+	Receive func(n *Node[S, M], from ID, m M)
+	// PeerDown runs when a watched peer is reported down, which also ends the
+	// watch. If nil, no node may watch.
+	PeerDown func(n *Node[S, M], peer ID)
+	// Timeout runs when a timer fires, which also disarms it. If nil, there may be no Timers.
+	Timeout func(n *Node[S, M], t Timer)
+
+	// Timers lists every timer that the handlers use.
+	Timers []Timer
+	// Rules lists every rule that the handlers ask about with [Node.On].
+	Rules []Rule
+
+	// Properties are those the protocol promises, checked unless others are asked
+	// for. If nil, they are the five of invariants.Election.
+	Properties []Property
+	// Lemmas are further properties, checked when asked for by name.
+	Lemmas []Property
+	// Quorum says that only a majority is expected to settle on a leader.
+	Quorum bool
+	// EpochStride is the step in which every [Epoch] may be lowered together.
+	// It is required if S or M holds one.
+	EpochStride int
+}
+
+// An Epoch is a counter that handlers only compare, copy, increment, or test
+// modulo [Protocol.EpochStride]. After each step all epochs in the cluster are
+// lowered together, so that an election which counts up for ever is a finite loop.
+type Epoch int
+
+// A Rule is a part of a protocol that a scenario can switch on or off.
+type Rule struct {
+	Name string
+	// Doc says what the rule does.
+	Doc string
+	// Off makes the rule off unless a scenario asks for it.
+	Off bool
+}
+
+// A Timer has a kind, not a duration. Each node has its own instance of each.
+type Timer struct {
+	Name string
+	Kind TimerKind
+}
+
+// A TimerKind is the timing assumption that says when an armed timer is due.
+type TimerKind string
+
+const (
+	// ReplyTimer is due when no request from its node, and no reply to it, is in flight.
+	ReplyTimer TimerKind = "reply"
+	// QuietTimer is due when the cluster is quiet. Once one fires, the others may race it.
+	QuietTimer TimerKind = "quiet"
+	// StaggeredTimer is due when the cluster is quiet, so no two collide.
+	StaggeredTimer TimerKind = "staggered"
+	// FreeTimer is always due.
+	FreeTimer TimerKind = "free"
+)
+
+// Assumption says what the kind takes for granted about a timeout. It is empty for an unknown kind.
+func (k TimerKind) Assumption() string {
+	switch k {
+	case ReplyTimer:
+		return "outlasts any round trip"
+	case QuietTimer:
+		return "outlasts a whole election"
+	case StaggeredTimer:
+		return "outlasts a whole election, and no two collide"
+	case FreeTimer:
+		return "may fire at any moment"
+	}
+	return ""
+}
+
+// The most timers and rules that a protocol may declare.
+const (
+	MaxTimers = 16
+	MaxRules  = 32
+)
+
+// Describe implements [Model].
+func (p Protocol[S, M]) Describe() Info {
+	return Info{Name: p.Name, Doc: p.Doc, Rules: p.Rules, Timers: p.Timers, Properties: p.Properties, Lemmas: p.Lemmas}
+}
+
+// Compile implements [Model].
+func (p Protocol[S, M]) Compile(b Build) (*rules.Program, error) {
+	if err := p.check(); err != nil {
+		return nil, fmt.Errorf("protocol %s: %w", p.Name, err)
+	}
+	code, err := newTyped(p)
+	if err != nil {
+		return nil, fmt.Errorf("protocol %s: %w", p.Name, err)
+	}
+	return compileCluster(code, b)
+}
+
+func (p Protocol[S, M]) check() error {
+	switch {
+	case p.Name == "":
+		return errors.New("it has no Name")
+	case p.Start == nil && p.Init == nil:
+		return errors.New("it has neither Start nor Init, so nothing would ever happen")
+	case len(p.Timers) > 0 && p.Timeout == nil:
+		return errors.New("it has Timers but no Timeout handler")
+	case len(p.Timers) > MaxTimers || len(p.Rules) > MaxRules:
+		return fmt.Errorf("it may declare at most %d timers and %d rules", MaxTimers, MaxRules)
+	case p.EpochStride < 0:
+		return errors.New("its EpochStride is negative")
+	}
+	for _, t := range p.Timers {
+		if t.Kind.Assumption() == "" {
+			return fmt.Errorf("timer %q needs a Kind: ReplyTimer, QuietTimer, StaggeredTimer or FreeTimer", t.Name)
+		}
+	}
+	if err := checkNames("timer", p.Timers, func(t Timer) string { return t.Name }); err != nil {
+		return err
+	}
+	return checkNames("rule", p.Rules, func(r Rule) string { return r.Name })
+}

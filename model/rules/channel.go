@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An Item is a message with its mark, numbered in the order first met.
+type Item uint32
+
+// NoItem stands where there is no message.
+const NoItem = ^Item(0)
+
+// A Mark says what a message means to reply timers.
+type Mark string
+
+// The marks of a message. Most have none.
+const (
+	Request Mark = "request"
+	Reply   Mark = "reply"
+)
+
+// A Message describes an Item.
+type Message struct {
+	// Key identifies it whatever the order in which messages were met.
+	Key        string
+	Kind, Text string
+	Mark       Mark
+}
+
+// A ChannelOp is a change to a channel. Its parts apply in the order of the fields.
+type ChannelOp struct {
+	// Take, unless NoItem, is an offered message to remove.
+	Take Item
+	Push []Item
+	// Clear empties the channel.
+	Clear bool
+	// Map, if not nil, replaces each message.
+	Map func(Item) Item
+}
+
+// A Channel is the Domain of a FIFO queue or, if Reorder, of a multiset. Value 0 is empty.
+type Channel struct {
+	From, To ID
+	Reorder  bool
+	// Max is the most messages it may hold.
+	Max int
+
+	program  *Program
+	slot     Slot
+	contents Interner[string]
+	updates  Memo[channelOpKey, *Update]
+}
+
+type channelOpKey struct {
+	take  Item
+	push  string
+	clear bool
+}
+
+// AddChannel adds c as a slot.
+func (p *Program) AddChannel(c *Channel) {
+	c.program = p
+	c.contents.ID("")
+	c.slot = p.AddSlot(fmt.Sprintf("channel %v→%v", c.From, c.To), c.To, c)
+	p.Slots[c.slot].Channel = c
+}
+
+// Slot returns the channel's slot.
+func (c *Channel) Slot() Slot { return c.slot }
+
+// Len implements Domain.
+func (c *Channel) Len() int { return c.contents.Len() }
+
+// Key implements Domain.
+func (c *Channel) Key(v Value) string {
+	var key []byte
+	for _, item := range c.Items(v) {
+		k := c.program.Message(item).Key
+		key = append(binary.AppendUvarint(key, uint64(len(k))), k...)
+	}
+	return string(key)
+}
+
+// Fields implements Domain.
+func (c *Channel) Fields(v Value) []Field {
+	var texts []string
+	for _, item := range c.Items(v) {
+		texts = append(texts, c.program.Message(item).Text)
+	}
+	return []Field{{Name: "messages", Text: strings.Join(texts, ", ")}}
+}
+
+// Items returns the messages of a value, oldest first or, in a multiset, by key.
+func (c *Channel) Items(v Value) []Item {
+	return c.appendItems(nil, v)
+}
+
+func (c *Channel) appendItems(items []Item, v Value) []Item {
+	for packed := c.contents.At(v); packed != ""; packed = packed[4:] {
+		items = append(items, Item(binary.LittleEndian.Uint32([]byte(packed[:4]))))
+	}
+	return items
+}
+
+func pack(items []Item) string {
+	packed := make([]byte, 0, 128)
+	for _, item := range items {
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(item))
+	}
+	return string(packed)
+}
+
+// Offers returns the distinct messages that can be delivered or, with every, that are held.
+func (c *Channel) Offers(v Value, every bool) []Item {
+	items := c.Items(v)
+	if !c.Reorder && !every {
+		return items[:min(1, len(items))]
+	}
+	c.sort(items)
+	return slices.Compact(items)
+}
+
+func (c *Channel) sort(items []Item) {
+	slices.SortFunc(items, func(a, b Item) int {
+		return strings.Compare(c.program.Message(a).Key, c.program.Message(b).Key)
+	})
+}
+
+// NewProbe returns the probe for whether the channel holds a message that satisfies holds.
+func (c *Channel) NewProbe(holds func(Item) bool) *Probe {
+	probe := c.program.NewProbe(c.slot, func(v Value) uint32 {
+		return Bit(slices.ContainsFunc(c.appendItems(make([]Item, 0, 32), v), holds))
+	})
+	probe.Holds = holds
+	return probe
+}
+
+// Update returns the update that does op. Equal ops with no Map share one.
+func (c *Channel) Update(op ChannelOp) *Update {
+	create := func() *Update {
+		update := c.program.NewUpdate(c.slot, func(v Value) Value { return c.apply(op, v) })
+		update.Channel = &op
+		return update
+	}
+	if op.Map != nil {
+		return create()
+	}
+	return c.updates.Get(channelOpKey{op.Take, pack(op.Push), op.Clear}, create)
+}
+
+func (c *Channel) apply(op ChannelOp, v Value) Value {
+	if op.Clear {
+		return 0
+	}
+	items := c.appendItems(make([]Item, 0, 32), v)
+	if at := slices.Index(items, op.Take); at >= 0 {
+		items = slices.Delete(items, at, at+1)
+	}
+	if items = append(items, op.Push...); len(items) > c.Max {
+		return Overflow
+	}
+	if op.Map != nil {
+		for i, item := range items {
+			items[i] = op.Map(item)
+		}
+	}
+	if c.Reorder {
+		c.sort(items)
+	}
+	return c.contents.ID(pack(items))
+}

@@ -1,0 +1,147 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// A Fault is a defect in the model's own code, as opposed to a violation of a property.
+// Rules raise one by panicking with it; see Catch.
+type Fault struct {
+	// Where names the handler, property or action.
+	Where string
+	// Cause completes a sentence that begins with Where.
+	Cause string
+	// Stack holds the user's frames, if the code panicked.
+	Stack []string
+	// Step is the step that was being taken, if any.
+	Step *Step
+}
+
+func (f *Fault) Error() string { return f.Where + " " + f.Cause }
+
+// Catch, when deferred, turns a raised *Fault into *err.
+func Catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case *Fault:
+		*err = r
+	default:
+		panic(r)
+	}
+}
+
+// Unknown is what a Reader panics with when it has no answer. It passes through user code.
+type Unknown struct{ Probe *Probe }
+
+// Attempt calls read, and returns the probe that had no answer, or nil if read finished.
+func Attempt(read func()) (unknown *Probe) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case Unknown:
+			unknown = r.Probe
+		default:
+			panic(r)
+		}
+	}()
+	read()
+	return nil
+}
+
+// Misuse is what the author's API panics with when it is called wrongly. It
+// completes a sentence that begins with the handler's name.
+type Misuse string
+
+// A Site is a piece of user code that can be called.
+type Site interface{ Where() string }
+
+// A Guard runs user code, one call at a time, and notices when it goes wrong.
+// The zero value is ready to use.
+type Guard struct {
+	running, exited atomic.Pointer[call]
+}
+
+type call struct{ site Site }
+
+// Call runs user code, and raises a *Fault if it panics.
+func (g *Guard) Call(site Site, code func()) {
+	g.running.Store(&call{site})
+	returned := false
+	defer func() {
+		r := recover()
+		if r == nil && !returned {
+			g.exited.Store(&call{site}) // runtime.Goexit, as from t.Fatal
+		}
+		g.running.Store(nil)
+		switch r := r.(type) {
+		case nil:
+		case Unknown, *Fault:
+			panic(r)
+		case Misuse:
+			panic(&Fault{Where: site.Where(), Cause: string(r), Stack: userFrames()})
+		default:
+			panic(&Fault{Where: site.Where(), Cause: fmt.Sprintf("panicked: %v", r), Stack: userFrames()})
+		}
+	}()
+	code()
+	returned = true
+}
+
+// userFrames lists the frames between a panic and Call, less those of the runtime and the author's API.
+func userFrames() []string {
+	const api = "github.com/recount/recount/model."
+	pcs := make([]uintptr, 32)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs)])
+	var lines []string
+	for {
+		f, more := frames.Next()
+		if !more || strings.HasSuffix(f.Function, "(*Guard).Call") {
+			return lines
+		}
+		if !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, api) {
+			lines = append(lines, fmt.Sprintf("%s (%s:%d)", f.Function, f.File, f.Line))
+		}
+	}
+}
+
+// DefaultPatience is how long one call of user code may take.
+const DefaultPatience = 5 * time.Second
+
+// Supervise runs work, which calls user code through g, and returns its error.
+// If one call outlasts patience, or ends its goroutine, Supervise returns a
+// *Fault instead; and if one is stuck once ctx is done, the context's cause.
+// Go cannot stop a goroutine, so work is then left behind. For the same reason
+// work must not take the end of a goroutine that it started for success.
+func (g *Guard) Supervise(ctx context.Context, patience time.Duration, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	// Counting ticks, not reading the clock, forgives a process that was suspended.
+	const tick = 50 * time.Millisecond
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	var last *call
+	var stuck time.Duration
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-ticker.C:
+		}
+		if gone := g.exited.Load(); gone != nil {
+			return &Fault{Where: gone.site.Where(), Cause: "never returned: it ended its goroutine"}
+		}
+		now := g.running.Load()
+		if now == nil || now != last {
+			last, stuck = now, 0
+		} else if stuck += tick; stuck >= patience {
+			return &Fault{Where: now.site.Where(), Cause: fmt.Sprintf("did not return within %v", patience)}
+		} else if ctx.Err() != nil && stuck >= 4*tick {
+			return fmt.Errorf("%w while %s was still running", context.Cause(ctx), now.site.Where())
+		}
+	}
+}

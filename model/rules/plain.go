@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Transition is an outcome taken from a particular state.
+type Transition struct {
+	Outcome
+	// Settled holds the updates of Program.Settle, which follow the outcome's.
+	Settled []*Update
+	// Next is nil if the step is cut.
+	Next State
+}
+
+// Steps is the plain step function: every step enabled in s, in an order that
+// depends on the state's content alone. An error is a *Fault.
+func (p *Program) Steps(s State) ([]Transition, error) {
+	outcomes, err := p.outcomes(p.Rules, s)
+	if err != nil {
+		return nil, err
+	}
+	steps := make([]Transition, len(outcomes))
+	for i, o := range outcomes {
+		t := &steps[i]
+		if t.Outcome = o; o.Cut != NotCut {
+			continue
+		}
+		t.Next = slices.Clone(s)
+		t.Next.apply(o.Updates)
+		if slot := slices.Index(t.Next, Overflow); slot >= 0 {
+			t.Next, t.Cut, t.Why = nil, OverLimit, p.Overfull(Slot(slot))
+		} else if p.Settle != nil {
+			for _, settled := range p.Settle.Run(t.Next, NoItem) {
+				t.Settled = settled.Updates
+				t.Next.apply(t.Settled)
+			}
+		}
+	}
+	return steps, nil
+}
+
+// Overfull explains an Overflow in a channel.
+func (p *Program) Overfull(slot Slot) string {
+	return fmt.Sprintf("%s grew past %d messages (--max-queue)", p.Slots[slot].Name, p.Slots[slot].Channel.Max)
+}
+
+func (s State) apply(updates []*Update) {
+	for _, u := range updates {
+		s[u.Slot] = u.Apply(s[u.Slot])
+	}
+}
+
+// AtRest reports whether a state with these steps is at rest.
+func AtRest(steps []Transition) bool {
+	return !slices.ContainsFunc(steps, func(t Transition) bool { return len(t.Enables) > 0 })
+}
+
+// Test reports whether c is true of s, and the reason given if not. An error is a *Fault.
+func (p *Program) Test(c Condition, s State) (ok bool, why string, err error) {
+	outcomes, err := p.outcomes(c, s)
+	if err != nil || len(outcomes) == 0 {
+		return err == nil, "", err
+	}
+	return false, outcomes[0].Why, nil
+}
+
+func (p *Program) outcomes(rules []*Rule, s State) (all []Outcome, err error) {
+	defer Catch(&err)
+	for _, rule := range rules {
+		if rule.Channel == NoSlot {
+			all = append(all, rule.Run(s, NoItem)...)
+			continue
+		}
+		for _, item := range p.Slots[rule.Channel].Channel.Offers(s[rule.Channel], rule.Every) {
+			all = append(all, rule.Run(s, item)...)
+		}
+	}
+	return all, nil
+}

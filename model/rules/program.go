@@ -1,0 +1,227 @@
+package rules
+
+import "strings"
+
+// A Slot is the index of one part of the state.
+type Slot int
+
+const (
+	// World is the slot for what no loop can change: who is up, who reaches
+	// whom, and what is left of the budgets.
+	World Slot = 0
+	// NoSlot stands where there is no slot.
+	NoSlot Slot = -1
+)
+
+// A Value is a slot's content, numbered from 0 in the order first met.
+type Value = uint32
+
+// A State holds a Value for each Slot.
+type State []Value
+
+// A Field is one named part of a value, as people read it.
+type Field struct{ Name, Text string }
+
+// A Domain is the values that one slot has held so far.
+type Domain interface {
+	Len() int
+	// Key identifies a value whatever the order in which values were met.
+	Key(Value) string
+	Fields(Value) []Field
+}
+
+// SlotInfo describes a slot.
+type SlotInfo struct {
+	Name string
+	// Node owns the slot or, for a channel, receives from it. It may be None.
+	Node ID
+	Domain
+	// Channel is the Domain again if the slot is a channel, else nil.
+	Channel *Channel
+}
+
+// A Probe is a question about one slot. Probes are total and run no user code.
+type Probe struct {
+	ID   int
+	Slot Slot
+	// Of gives the answer for a value. If nil, the answer is the value itself.
+	Of func(Value) uint32
+	// Holds is set if the slot is a channel and the answer is 1 exactly when
+	// it holds a message that satisfies Holds.
+	Holds func(Item) bool
+}
+
+// Ask returns the probe's answer for a value.
+func (p *Probe) Ask(v Value) uint32 {
+	if p.Of == nil {
+		return v
+	}
+	return p.Of(v)
+}
+
+// Overflow is what an Update returns for a channel that it would overfill.
+const Overflow = ^Value(0)
+
+// An Update changes one slot. Updates are total and run no user code.
+type Update struct {
+	ID    int
+	Slot  Slot
+	Apply func(Value) Value
+	// Channel says what Apply does, if the slot is a channel.
+	Channel *ChannelOp
+}
+
+// A Reader answers probes about some state.
+type Reader interface{ Read(*Probe) uint32 }
+
+// Read makes a State a Reader.
+func (s State) Read(p *Probe) uint32 { return p.Ask(s[p.Slot]) }
+
+// A Rule is a function from the answers it reads to its outcomes.
+type Rule struct {
+	ID int
+	// Channel, unless NoSlot, makes the rule run once for each message that the
+	// channel offers for delivery or, with Every, for each that it holds.
+	Channel Slot
+	Every   bool
+	Run     func(r Reader, message Item) []Outcome
+}
+
+// An Action is what fairness is owed to. Actions are numbered from 0.
+type Action int
+
+// A Cut says why an enabled step has no successor.
+type Cut uint8
+
+// The reasons for a Cut.
+const (
+	NotCut      Cut = iota
+	OutOfBounds     // the model said so
+	OverLimit       // a channel or a value outgrew the checker's limit
+)
+
+// An Outcome is one step that a rule allows.
+type Outcome struct {
+	Step Step
+	// Updates holds at most one for each slot.
+	Updates []*Update
+	// Enables lists the actions that this step shows to be enabled. A state is
+	// at rest when none is. Faults enable none.
+	Enables []Action
+	// Serves lists the actions that taking this step serves.
+	Serves []Action
+	Cut    Cut
+	// Why explains a Cut, or why a Condition is false.
+	Why string
+	// Features holds the indices in Program.Features of what the step uses.
+	Features []int
+}
+
+// A Condition is true of a state when none of its rules has an outcome there.
+type Condition []*Rule
+
+// A Kind is the temporal form of a property.
+type Kind string
+
+// The kinds of property.
+const (
+	Always           Kind = "always"
+	Sometimes        Kind = "sometimes"
+	EventuallyAlways Kind = "eventually-always"
+	LeadsTo          Kind = "leads-to"
+	Terminates       Kind = "terminates"
+)
+
+// OfRuns reports whether the kind speaks of fair runs rather than of reachable states.
+func (k Kind) OfRuns() bool { return k != Always && k != Sometimes }
+
+// A Property is a claim about P or, for LeadsTo, about P and Q.
+type Property struct {
+	Name string
+	Kind Kind
+	P, Q Condition
+}
+
+// A Program is a compiled model.
+type Program struct {
+	Slots   []SlotInfo
+	Initial []State
+	Rules   []*Rule
+	// Settle, if not nil, runs after every step as part of it, and has at most one outcome.
+	Settle     *Rule
+	Properties []Property
+	// Weak reports whether an action is owed only weak fairness, not strong.
+	Weak func(Action) bool
+	// Spent counts the faults that have happened in a value of World.
+	Spent func(Value) int
+	// Message describes a message.
+	Message func(Item) Message
+	// Features names the handlers, rules, timers and faults that a step might
+	// use. A name is empty if the scenario leaves that feature out.
+	Features []string
+	// Guard runs all user code.
+	Guard *Guard
+
+	rules, probes, updates int
+	trials                 []Trial
+}
+
+// AddSlot adds a slot that is not a channel.
+func (p *Program) AddSlot(name string, node ID, d Domain) Slot {
+	p.Slots = append(p.Slots, SlotInfo{Name: name, Node: node, Domain: d})
+	return Slot(len(p.Slots) - 1)
+}
+
+// NewRule numbers a rule that takes no message.
+func (p *Program) NewRule(run func(Reader) []Outcome) *Rule {
+	return p.NewChannelRule(NoSlot, false, func(r Reader, _ Item) []Outcome { return run(r) })
+}
+
+// NewChannelRule numbers a rule that runs for the messages of a channel.
+func (p *Program) NewChannelRule(channel Slot, every bool, run func(Reader, Item) []Outcome) *Rule {
+	p.rules++
+	return &Rule{ID: p.rules - 1, Channel: channel, Every: every, Run: run}
+}
+
+// NewProbe numbers a probe. Callers keep it, since engines tell probes apart by number.
+func (p *Program) NewProbe(slot Slot, of func(Value) uint32) *Probe {
+	p.probes++
+	return &Probe{ID: p.probes - 1, Slot: slot, Of: of}
+}
+
+// NewUpdate numbers an update. Callers keep it, since engines cache updates by number.
+func (p *Program) NewUpdate(slot Slot, apply func(Value) Value) *Update {
+	p.updates++
+	return &Update{ID: p.updates - 1, Slot: slot, Apply: apply}
+}
+
+// Compare orders states by the faults spent and then by content, never by how
+// values happen to be numbered. It is what makes traces repeatable.
+func (p *Program) Compare(a, b State) int {
+	if d := p.Spent(a[World]) - p.Spent(b[World]); d != 0 {
+		return d
+	}
+	for i, slot := range p.Slots {
+		if a[i] != b[i] {
+			return strings.Compare(slot.Key(a[i]), slot.Key(b[i]))
+		}
+	}
+	return 0
+}
+
+// Keys identifies a state across programs compiled from the same model and scenario.
+func (p *Program) Keys(s State) []string {
+	keys := make([]string, len(s))
+	for i, v := range s {
+		keys[i] = p.Slots[i].Key(v)
+	}
+	return keys
+}
+
+// Bit turns a yes or no into a probe's answer.
+func Bit(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,113 @@
+package rules
+
+import "strconv"
+
+// An ID names a node.
+type ID int
+
+// None stands where there is no node.
+const None ID = -1
+
+func (id ID) String() string {
+	if id == None {
+		return "none"
+	}
+	return "P" + strconv.Itoa(int(id))
+}
+
+// A StepKind says what sets a step off.
+type StepKind string
+
+// The protocol steps, the fault steps, and the one step of a plain transition system.
+const (
+	Start   StepKind = "start"
+	Deliver StepKind = "deliver"
+	Detect  StepKind = "detect"
+	Timeout StepKind = "timeout"
+	Heal    StepKind = "heal"
+
+	Crash          StepKind = "crash"
+	Recover        StepKind = "recover"
+	Lose           StepKind = "lose"
+	Duplicate      StepKind = "duplicate"
+	EarlyTimeout   StepKind = "early-timeout"
+	FalseSuspicion StepKind = "false-suspicion"
+	Partition      StepKind = "partition"
+	CutLink        StepKind = "cut"
+
+	Act StepKind = "action"
+)
+
+// A Step says what an Outcome means.
+type Step struct {
+	Kind StepKind
+	// Node acts. Peer is the sender, the suspect or the link's other end. Either may be None.
+	Node, Peer ID
+	// Name is the timer's or the action's.
+	Name string
+	// Message is the one delivered, lost or duplicated, else NoItem.
+	Message Item
+	// Side is one side of a partition.
+	Side []ID
+	// Choices are the alternatives that the handler took, in order.
+	Choices []int
+	// Doubt, unless None, is the peer that the handler was wrongly told it does not reach.
+	Doubt ID
+	// CrashAfter, unless 0, is how many effects happened before the node crashed.
+	CrashAfter int
+	// Effects are those that happened, with claims among them.
+	Effects []Effect
+}
+
+// NewStep returns a step with no message and no doubt.
+func NewStep(kind StepKind, node, peer ID) Step {
+	return Step{Kind: kind, Node: node, Peer: peer, Message: NoItem, Doubt: None}
+}
+
+// IsFault reports whether the step spends from a budget.
+func (s *Step) IsFault() bool {
+	switch s.Kind {
+	case Start, Deliver, Detect, Timeout, Heal, Act:
+		return s.Doubt != None || s.CrashAfter > 0
+	}
+	return true
+}
+
+// An EffectKind tells effects apart.
+type EffectKind string
+
+// The kinds of effect.
+const (
+	Send    EffectKind = "send"
+	Persist EffectKind = "persist"
+	Claim   EffectKind = "claim"
+)
+
+// An Effect is something that a handler did beyond its own node's memory.
+type Effect struct {
+	Kind EffectKind
+	// To, Message and Discarded describe a Send.
+	To        ID
+	Message   Item
+	Discarded bool
+	// Term is what a Claim claims.
+	Term int
+}
+
+// The names of the fields that a cluster's slots have besides the protocol's own.
+const (
+	FieldStatus    = "status" // StatusUp, StatusAsleep or StatusDown
+	FieldLeader    = "leader"
+	FieldTimers    = "timers"
+	FieldWatching  = "watching"
+	FieldPartition = "partition"
+	FieldCut       = "cut"
+	FieldClaims    = "claims"
+)
+
+// The texts of FieldStatus.
+const (
+	StatusUp     = "up"
+	StatusAsleep = "asleep"
+	StatusDown   = "down"
+)
