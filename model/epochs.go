@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -67,7 +68,7 @@ func lesser(a, b uint32) uint32 {
 }
 
 func (c *cluster) lowering(by int64) rules.Outcome {
-	var o rules.Outcome
+	o := rules.Outcome{Why: fmt.Sprintf("every epoch is lowered by %d", by)}
 	for _, m := range c.members {
 		o.Updates = append(o.Updates, m.update(func(l local) local {
 			if !l.down {

@@ -142,13 +142,13 @@ func (m *member) Fields(v rules.Value) []rules.Field {
 	}
 	fields := []rules.Field{{Name: rules.FieldStatus, Text: status}, {Name: rules.FieldLeader, Text: l.leader.String()}}
 	for _, f := range m.states.fields(l.state, "state") {
-		if slices.Contains([]string{rules.FieldStatus, rules.FieldLeader, rules.FieldTimers, rules.FieldWatching}, f.Name) {
+		if rules.IsNodeField(f.Name) {
 			f.Name = "state." + f.Name
 		}
 		fields = append(fields, f)
 	}
 	for _, f := range m.disks.fields(l.disk, "") {
-		fields = append(fields, rules.Field{Name: "disk." + f.Name, Text: f.Text})
+		fields = append(fields, rules.Field{Name: rules.DiskPrefix + f.Name, Text: f.Text})
 	}
 	return append(fields,
 		rules.Field{Name: rules.FieldTimers, Text: strings.Join(timers, ", ")},

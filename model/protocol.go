@@ -47,7 +47,7 @@ type Protocol[S, M any] struct {
 	// Quorum says that only a majority is expected to settle on a leader.
 	Quorum bool
 	// EpochStride is the step in which every [Epoch] may be lowered together.
-	// It is required if S or M holds one.
+	// If 0, epochs are never lowered.
 	EpochStride int
 }
 

@@ -165,13 +165,23 @@ func (s Scenario) Resolve(m Info) (Scenario, error) {
 		}
 		return Scenario{}, nil
 	}
+	err := s.resolveCluster()
+	if err == nil {
+		err = s.resolveRules(m)
+	}
+	return s, err
+}
+
+// Validate checks all that does not depend on the protocol.
+func (s Scenario) Validate() error { return s.resolveCluster() }
+
+func (s *Scenario) resolveCluster() error {
 	for _, step := range []func() error{s.resolveNodes, s.resolveLinks, s.resolveBudgets} {
 		if err := step(); err != nil {
-			return s, err
+			return err
 		}
 	}
-	err := s.resolveRules(m)
-	return s, err
+	return nil
 }
 
 func (s *Scenario) resolveNodes() error {

@@ -8,10 +8,11 @@ import (
 // A Transition is an outcome taken from a particular state.
 type Transition struct {
 	Outcome
-	// Settled holds the updates of Program.Settle, which follow the outcome's.
-	Settled []*Update
 	// Next is nil if the step is cut.
 	Next State
+	// Settled is the outcome of Program.Settle, if it had one. It turned Unsettled into Next.
+	Settled   *Outcome
+	Unsettled State
 }
 
 // Steps is the plain step function: every step enabled in s, in an order that
@@ -33,8 +34,8 @@ func (p *Program) Steps(s State) ([]Transition, error) {
 			t.Next, t.Cut, t.Why = nil, OverLimit, p.Overfull(Slot(slot))
 		} else if p.Settle != nil {
 			for _, settled := range p.Settle.Run(t.Next, NoItem) {
-				t.Settled = settled.Updates
-				t.Next.apply(t.Settled)
+				t.Settled, t.Unsettled = &settled, slices.Clone(t.Next)
+				t.Next.apply(settled.Updates)
 			}
 		}
 	}

@@ -111,7 +111,7 @@ type Outcome struct {
 	// Serves lists the actions that taking this step serves.
 	Serves []Action
 	Cut    Cut
-	// Why explains a Cut, or why a Condition is false.
+	// Why explains a Cut, a settling, or why a Condition is false.
 	Why string
 	// Features holds the indices in Program.Features of what the step uses.
 	Features []int
@@ -164,6 +164,7 @@ type Program struct {
 
 	rules, probes, updates int
 	trials                 []Trial
+	keys                   Memo[[2]int, string]
 }
 
 // AddSlot adds a slot that is not a channel.
@@ -201,9 +202,9 @@ func (p *Program) Compare(a, b State) int {
 	if d := p.Spent(a[World]) - p.Spent(b[World]); d != 0 {
 		return d
 	}
-	for i, slot := range p.Slots {
+	for i := range a {
 		if a[i] != b[i] {
-			return strings.Compare(slot.Key(a[i]), slot.Key(b[i]))
+			return strings.Compare(p.key(i, a[i]), p.key(i, b[i]))
 		}
 	}
 	return 0
@@ -213,9 +214,13 @@ func (p *Program) Compare(a, b State) int {
 func (p *Program) Keys(s State) []string {
 	keys := make([]string, len(s))
 	for i, v := range s {
-		keys[i] = p.Slots[i].Key(v)
+		keys[i] = p.key(i, v)
 	}
 	return keys
+}
+
+func (p *Program) key(slot int, v Value) string {
+	return p.keys.Get([2]int{slot, int(v)}, func() string { return p.Slots[slot].Key(v) })
 }
 
 // Bit turns a yes or no into a probe's answer.

@@ -103,7 +103,14 @@ const (
 	FieldPartition = "partition"
 	FieldCut       = "cut"
 	FieldClaims    = "claims"
+	// DiskPrefix comes before the name of a durable field, as it is on disk.
+	DiskPrefix = "disk."
 )
+
+// IsNodeField reports whether every node has a field of this name, whatever its protocol.
+func IsNodeField(name string) bool {
+	return name == FieldStatus || name == FieldLeader || name == FieldTimers || name == FieldWatching
+}
 
 // The texts of FieldStatus.
 const (

@@ -1,0 +1,61 @@
+package cmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/recount/recount/invariants"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/traces"
+)
+
+func (a *App) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "list [PROTOCOL]",
+		Short:             "List the protocols, with their rules and properties",
+		Example:           "  recount list\n  recount list bully",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeProtocol,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.print(listing(style(a.Stdout), a.models(), append(invariants.Election(), invariants.OneLeaderPerTerm())))
+			}
+			m, err := a.named(args[0])
+			if err != nil {
+				return err
+			}
+			return a.print(listing(style(a.Stdout), []model.Model{m}, invariants.Known(m.Describe())))
+		},
+	}
+}
+
+func listing(style traces.Style, models []model.Model, properties []model.Property) string {
+	var b strings.Builder
+	entry := func(indent int, tone traces.Tone, name, doc string) {
+		line := strings.Repeat(" ", indent) + style.Paint(tone, fmt.Sprintf("%-*s", 31-indent, name)) + " " + traces.Printable(doc)
+		b.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	b.WriteString("Protocols:\n")
+	for _, m := range models {
+		info := m.Describe()
+		entry(2, traces.Strong, info.Name, info.Doc)
+		for _, r := range info.Rules {
+			if r.Off {
+				entry(4, traces.Plain, "--with "+r.Name, "adds: "+r.Doc)
+			} else {
+				entry(4, traces.Plain, "--without "+r.Name, "drops: "+r.Doc)
+			}
+		}
+		if promised := invariants.Names(invariants.Promised(info)); !slices.Equal(promised, invariants.Names(invariants.Election())) {
+			entry(4, traces.Plain, "promises", strings.Join(promised, ", "))
+		}
+	}
+	b.WriteString("\nProperties:\n")
+	for _, p := range properties {
+		entry(2, traces.Strong, p.Name, p.Doc)
+	}
+	return b.String()
+}

@@ -1,0 +1,83 @@
+package cmd
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/recount/recount/model"
+)
+
+// The defaults of the scenario flags that are not zero.
+const (
+	defaultNodes   = 3
+	defaultCrashes = 1
+)
+
+// scenarioFlags reads a scenario from the command line.
+type scenarioFlags struct {
+	scenario model.Scenario
+	set      *pflag.FlagSet
+}
+
+func (a *App) addScenarioFlags(c *cobra.Command) *scenarioFlags {
+	f := &scenarioFlags{scenario: model.Scenario{Crashes: defaultCrashes}, set: pflag.NewFlagSet("scenario", pflag.ContinueOnError)}
+	s, set := &f.scenario, f.set
+	set.SortFlags, c.Flags().SortFlags = false, false
+	set.VarP(parsed("N", "3", &s.N, atLeast(1)), "nodes", "n", "number of nodes, with IDs 0 to N-1")
+	set.Var(ids(&s.Ring), "ring", "the nodes' IDs in ring order, such as 3,5,6,0,1,4")
+	set.Var(ids(&s.Down), "down", "nodes that are down at first")
+	set.Var(ids(&s.Initiators), "initiators", "nodes that may start on their own (default all)")
+	set.Var(list("LINKS", &s.Cut, parseLink), "cut", "links that are cut at first, such as 0-1,2-3")
+	usage := [model.FaultKinds]string{
+		`crashes allowed in a run, or "any"`, "recoveries of down nodes", "lost messages", "duplicated messages",
+		"timers that fire before they are due", "reachable nodes taken for down", "partitions, each of which heals", "links cut for good",
+	}
+	for fault := range model.FaultKinds {
+		text := ""
+		if fault == model.Crashes {
+			text = "1"
+		}
+		set.Var(parsed("K", text, s.Budget(fault), budget(fault)), fault.String(), usage[fault])
+	}
+	set.BoolVar(&s.Reorder, "reorder", false, "let messages on one channel overtake each other")
+	addRuleFlags(set, &s.With, &s.Without)
+	set.Var(parsed("K", "64", &s.MaxQueue, atLeast(1)), "max-queue", "most messages in one channel")
+	c.Flags().AddFlagSet(set)
+	a.completeRules(c)
+	return f
+}
+
+func addRuleFlags(set *pflag.FlagSet, with, without *[]string) {
+	set.Var(list("RULES", with, parseName), "with", "rules to switch on")
+	set.Var(list("RULES", without, parseName), "without", "rules to switch off")
+}
+
+func budget(fault model.Fault) func(string) (int, error) {
+	return func(typed string) (int, error) {
+		if fault == model.Crashes && strings.EqualFold(typed, "any") {
+			return model.AnyNumber, nil
+		}
+		return atLeast(0)(typed)
+	}
+}
+
+// given reports whether any scenario flag was.
+func (f *scenarioFlags) given() bool {
+	given := false
+	f.set.VisitAll(func(flag *pflag.Flag) { given = given || flag.Changed })
+	return given
+}
+
+// of returns the scenario for a model, with the defaults filled in.
+func (f *scenarioFlags) of(m model.Info) model.Scenario {
+	if m.Plain && !f.given() {
+		return model.Scenario{}
+	}
+	s := f.scenario
+	if s.N == 0 && s.Ring == nil {
+		s.N = defaultNodes
+	}
+	return s
+}

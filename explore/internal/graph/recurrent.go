@@ -1,0 +1,144 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// Recurrent returns those of the outcomes that a loop made of them might take.
+// It looks at the tables alone, and for most protocols finds that there are none.
+//
+// A loop returns every slot to where it was. So it stays in one world; a step
+// that changes a node must lie on a cycle of that node's own changes; and it
+// delivers just the messages that it sends. Dropping the outcomes that fail one
+// of these tests makes others fail, until none does. The same holds of the steps
+// that a fair run takes infinitely often, even if its channels grow without bound.
+func Recurrent(ctx context.Context, t *tables.Tables, outcomes []*tables.Outcome) ([]*tables.Outcome, error) {
+	var numbers numbering
+	var candidates []*candidate
+	for _, o := range outcomes {
+		if o.Cut == rules.NotCut && !slices.ContainsFunc(o.Updates, func(u *rules.Update) bool { return u.Slot == rules.World }) {
+			candidates = append(candidates, numbers.candidate(o))
+		}
+	}
+	// Lowering epochs changes slots behind the outcomes' backs, which voids the other tests.
+	for count := -1; count != len(candidates) && t.Program.Settle == nil; {
+		count = len(candidates)
+		candidates = balanced(candidates, numbers.messages.Len())
+		var err error
+		if candidates, err = numbers.cyclic(ctx, candidates); err != nil {
+			return nil, err
+		}
+	}
+	recurrent := make([]*tables.Outcome, len(candidates))
+	for i, c := range candidates {
+		recurrent[i] = c.outcome
+	}
+	return recurrent, nil
+}
+
+// A place is a value of a slot, or a message in a channel, in one world.
+type place struct {
+	world rules.Value
+	slot  rules.Slot
+	value uint32
+}
+
+type numbering struct{ values, messages rules.Interner[place] }
+
+// A candidate is an outcome reduced to what the tests need.
+type candidate struct {
+	outcome *tables.Outcome
+	world   rules.Value
+	// changes are between numbered values; blind updates are of slots whose value it did not read.
+	changes       [][2]Vertex
+	blind         []*rules.Update
+	takes, pushes []uint32
+}
+
+func (n *numbering) candidate(o *tables.Outcome) *candidate {
+	path := o.Leaf.Path()
+	c := &candidate{outcome: o}
+	c.world, _ = tables.Known(path, rules.World) // unread only where there is one world
+	for _, u := range o.Updates {
+		if op := u.Channel; op != nil {
+			if op.Take != rules.NoItem {
+				c.takes = append(c.takes, n.messages.ID(place{c.world, u.Slot, uint32(op.Take)}))
+			}
+			for _, item := range op.Push {
+				c.pushes = append(c.pushes, n.messages.ID(place{c.world, u.Slot, uint32(item)}))
+			}
+		} else if v, known := tables.Known(path, u.Slot); known {
+			c.changes = append(c.changes, [2]Vertex{n.values.ID(place{c.world, u.Slot, v}), n.values.ID(place{c.world, u.Slot, u.Apply(v)})})
+		} else {
+			c.blind = append(c.blind, u)
+		}
+	}
+	return c
+}
+
+// balanced drops the candidates that take what none pushes, or push what none takes.
+func balanced(candidates []*candidate, messages int) []*candidate {
+	for count := -1; count != len(candidates); {
+		count = len(candidates)
+		taken, pushed := make([]bool, messages), make([]bool, messages)
+		for _, c := range candidates {
+			for _, m := range c.takes {
+				taken[m] = true
+			}
+			for _, m := range c.pushes {
+				pushed[m] = true
+			}
+		}
+		lopsided := func(m uint32) bool { return taken[m] != pushed[m] }
+		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool {
+			return slices.ContainsFunc(c.takes, lopsided) || slices.ContainsFunc(c.pushes, lopsided)
+		})
+	}
+	return candidates
+}
+
+// cyclic drops the candidates that change a slot in a way that the rest cannot undo.
+func (n *numbering) cyclic(ctx context.Context, candidates []*candidate) ([]*candidate, error) {
+	targets := make([][]Vertex, n.values.Len())
+	blind := map[place][]*rules.Update{}
+	for _, c := range candidates {
+		for _, change := range c.changes {
+			targets[change[0]] = append(targets[change[0]], change[1])
+		}
+		for _, u := range c.blind {
+			if key := (place{world: c.world, slot: u.Slot}); !slices.Contains(blind[key], u) {
+				blind[key] = append(blind[key], u)
+			}
+		}
+	}
+	var g Graph
+	var vertices []Vertex
+	// A blind update may apply to any value, the ones it makes included.
+	for v := Vertex(0); int(v) < n.values.Len(); v++ {
+		var arcs []Arc
+		if int(v) < len(targets) {
+			for _, to := range targets[v] {
+				arcs = append(arcs, Arc{To: to})
+			}
+		}
+		p := n.values.At(v)
+		for _, u := range blind[place{world: p.world, slot: p.slot}] {
+			arcs = append(arcs, Arc{To: n.values.ID(place{p.world, p.slot, u.Apply(p.value)})})
+		}
+		g.Add(arcs)
+		vertices = append(vertices, v)
+	}
+	component := make([]Vertex, g.Len())
+	err := NewSplitter(&g, make([]uint32, g.Len())).Split(ctx, vertices, func(members []Vertex) {
+		for _, v := range members {
+			component[v] = members[0]
+		}
+	})
+	return slices.DeleteFunc(candidates, func(c *candidate) bool {
+		return slices.ContainsFunc(c.changes, func(change [2]Vertex) bool { return component[change[0]] != component[change[1]] })
+	}), err
+}

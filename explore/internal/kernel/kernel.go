@@ -1,0 +1,164 @@
+package kernel
+
+import (
+	"context"
+	"slices"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// Batch is the most states that a kernel takes at once. A byte indexes them.
+const Batch = 256
+
+// A Row holds a yes or no for each state of a batch.
+type Row = [Batch]bool
+
+// An Edge says which state of the batch a successor comes from, and by which outcome.
+type Edge struct {
+	From uint8
+	Via  uint32
+}
+
+// A Cut is an enabled step that has no successor.
+type Cut struct {
+	Edge
+	Kind rules.Cut
+	Why  string
+}
+
+// A Fault is a state in which the model's code went wrong.
+type Fault struct {
+	From uint8
+	*rules.Fault
+}
+
+// A Kernel evaluates some rules and conditions. Its results are valid until the next Run.
+type Kernel struct {
+	// Next holds the successors, Words words each, with nothing set beyond Width bytes.
+	Next         []uint64
+	Words, Width int
+	// Edges has an entry for each successor.
+	Edges []Edge
+	// Active marks the states that are not at rest.
+	Active *Row
+	// False marks, for each condition, the states where it is false.
+	False  []Row
+	Cuts   []Cut
+	Faults []Fault
+
+	shared *Shared
+	ctx    context.Context //nolint:containedctx // set for one Run, so that learning can stop early
+	// marks holds a row that nothing reads, then Active, then False.
+	marks []Row
+	rules []source
+	// settler applies Program.Settle to the successors.
+	settler *Kernel
+
+	n       int
+	states  []uint64
+	columns []column
+	// live holds the walks that are at a question, done those that reached a leaf.
+	live, spare, done []walk
+	// stale is set when a successor turns out to need more words than there are.
+	stale bool
+
+	mirror
+}
+
+// A source is a rule, and the row of marks that its outcomes set.
+type source struct {
+	*rules.Rule
+	mark int
+}
+
+const (
+	markNothing = iota
+	markActive
+	markFalse
+)
+
+// New returns a kernel that takes the steps of these rules and tests these conditions.
+func New(shared *Shared, steps []*rules.Rule, conditions []rules.Condition) *Kernel {
+	k := newKernel(shared, steps, conditions)
+	if settle := shared.Tables.Program.Settle; settle != nil && len(steps) > 0 {
+		k.settler = newKernel(shared, []*rules.Rule{settle}, nil)
+	}
+	return k
+}
+
+func newKernel(shared *Shared, steps []*rules.Rule, conditions []rules.Condition) *Kernel {
+	k := &Kernel{shared: shared, marks: make([]Row, markFalse+len(conditions)), columns: make([]column, len(shared.places))}
+	k.Active, k.False = &k.marks[markActive], k.marks[markFalse:]
+	for _, r := range steps {
+		k.rules = append(k.rules, source{r, markActive})
+	}
+	for i, condition := range conditions {
+		for _, r := range condition {
+			k.rules = append(k.rules, source{r, markFalse + i})
+		}
+	}
+	return k
+}
+
+// Run evaluates up to Batch states of that many words each. It fails only if ctx ends.
+func (k *Kernel) Run(ctx context.Context, states []uint64, words int) error {
+	k.ctx, k.n = ctx, len(states)/words
+	for {
+		k.stale = false
+		k.follow()
+		k.states = widen(k.states[:0], states, words, k.Words)
+		k.unpack()
+		k.descend()
+		k.apply()
+		if k.settler != nil && !k.stale {
+			k.settle()
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if !k.stale {
+			k.Width = min(k.shared.Width(), 8*k.Words)
+			return nil
+		}
+	}
+}
+
+// widen appends states to dst with zero words added to each.
+func widen(dst, states []uint64, from, to int) []uint64 {
+	if from == to {
+		return append(dst, states...)
+	}
+	for state := range slices.Chunk(states, from) {
+		dst = append(append(dst, state...), make([]uint64, to-from)...)
+	}
+	return dst
+}
+
+func (k *Kernel) settle() {
+	for states := range slices.Chunk(k.Next, Batch*k.Words) {
+		s := k.settler
+		if k.stale = s.Run(k.ctx, states, k.Words) != nil || s.Words != k.Words; k.stale {
+			return
+		}
+		for i, e := range s.Edges {
+			copy(states[int(e.From)*k.Words:], s.Next[i*k.Words:(i+1)*k.Words])
+		}
+	}
+}
+
+// State returns state i of the batch, unpacked.
+func (k *Kernel) State(i uint8) rules.State {
+	state := make(rules.State, len(k.columns))
+	for slot := range state {
+		state[slot] = k.columns[slot].values[i]
+	}
+	return state
+}
+
+// reader shows the tables one state of the batch.
+type reader struct {
+	k *Kernel
+	i uint8
+}
+
+func (r reader) Read(p *rules.Probe) uint32 { return p.Ask(r.k.columns[p.Slot].values[r.i]) }

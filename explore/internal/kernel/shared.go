@@ -1,0 +1,97 @@
+// Package kernel computes the successors of packed states, a batch at a time.
+//
+// Each worker has its own Kernel: a private copy, in flat arrays, of the parts
+// of the learned tables that it has needed. So the hot loops take no lock and
+// run no user code. They go down the decision trees for a whole batch together,
+// one level a round, which leaves the processor no branch to guess. A successor
+// is then its parent XOR a cached difference for each slot that changes.
+package kernel
+
+import (
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// Shared is what the kernels of one search have in common: the tables, and the
+// layout of a packed state.
+//
+// A slot is given one more bit, the next free one, whenever its values outgrow
+// those it has. Its bits are therefore scattered, but a state that was packed
+// earlier is still right, since it has zeros there. Nothing is ever repacked.
+type Shared struct {
+	// Mutex guards Tables, its Program and the layout.
+	sync.Mutex
+	Tables *tables.Tables
+
+	// places holds each slot's bit positions, lowest first.
+	places [][]int
+	bits   atomic.Int64
+}
+
+// NewShared returns the shared part for a program.
+func NewShared(p *rules.Program) *Shared {
+	return &Shared{Tables: tables.New(p), places: make([][]int, len(p.Slots))}
+}
+
+// Words returns how many words a state takes, so far.
+func (s *Shared) Words() int { return wordsFor(int(s.bits.Load())) }
+
+// Width returns how many bytes a state takes, so far.
+func (s *Shared) Width() int { return widthFor(int(s.bits.Load())) }
+
+func wordsFor(bits int) int { return max(1, (bits+63)/64) }
+func widthFor(bits int) int { return max(1, (bits+7)/8) }
+
+// fit gives a slot enough bits for v.
+func (s *Shared) fit(slot rules.Slot, v rules.Value) {
+	for len(s.places[slot]) < bits.Len32(v) {
+		s.places[slot] = append(s.places[slot], int(s.bits.Add(1)-1))
+	}
+}
+
+// flip toggles in packed the places of the bits of v. It reports whether all lie within packed.
+func (s *Shared) flip(packed []uint64, slot rules.Slot, v rules.Value) bool {
+	s.fit(slot, v)
+	for ; v != 0; v &= v - 1 {
+		place := s.places[slot][bits.TrailingZeros32(v)]
+		if place/64 >= len(packed) {
+			return false
+		}
+		packed[place/64] ^= 1 << (place % 64)
+	}
+	return true
+}
+
+// Pack returns states packed in Words words each. The caller holds the lock.
+func (s *Shared) Pack(states ...rules.State) []uint64 {
+	for _, state := range states {
+		for slot, v := range state {
+			s.fit(rules.Slot(slot), v)
+		}
+	}
+	words := s.Words()
+	packed := make([]uint64, words*len(states))
+	for i, state := range states {
+		for slot, v := range state {
+			s.flip(packed[i*words:(i+1)*words], rules.Slot(slot), v)
+		}
+	}
+	return packed
+}
+
+// Unpack is the inverse of Pack for one state. The caller holds the lock.
+func (s *Shared) Unpack(packed []uint64) rules.State {
+	state := make(rules.State, len(s.places))
+	for slot, places := range s.places {
+		for bit, place := range places {
+			if place/64 < len(packed) {
+				state[slot] |= uint32(packed[place/64]>>(place%64)&1) << bit
+			}
+		}
+	}
+	return state
+}

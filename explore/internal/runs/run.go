@@ -1,0 +1,91 @@
+// Package runs follows, judges and records runs with the plain step function alone.
+// Whatever an engine finds passes through here before anyone is told of it.
+package runs
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// NoLoop is the Loop of a run that ends.
+const NoLoop = -1
+
+// A Run is a sequence of steps of a program.
+type Run struct {
+	Program *rules.Program
+	Start   rules.State
+	Steps   []rules.Transition
+	// Loop is the index of the first step that repeats for ever, or NoLoop.
+	Loop int
+}
+
+// State returns the state after i steps.
+func (r *Run) State(i int) rules.State {
+	if i == 0 {
+		return r.Start
+	}
+	return r.Steps[i-1].Next
+}
+
+// Last returns the state after every step.
+func (r *Run) Last() rules.State { return r.State(len(r.Steps)) }
+
+// A Path is a run as an engine found it, in terms that another program for the same model understands.
+type Path struct {
+	// Keys holds Program.Keys of each state.
+	Keys [][]string
+	// Via, where it has an entry for a step, says which of those between the two states is meant.
+	Via  map[int]rules.Step
+	Loop int
+}
+
+// NewPath returns the path through these states of p.
+func NewPath(p *rules.Program, states []rules.State) Path {
+	path := Path{Via: map[int]rules.Step{}, Loop: NoLoop}
+	for _, s := range states {
+		path.Keys = append(path.Keys, p.Keys(s))
+	}
+	return path
+}
+
+// Extend adds a particular step, to a state of p.
+func (path *Path) Extend(p *rules.Program, via rules.Step, to rules.State) {
+	path.Via[len(path.Keys)-1] = via
+	path.Keys = append(path.Keys, p.Keys(to))
+}
+
+// ErrDiverged says that a run did not go the same way twice.
+var ErrDiverged = errors.New("a run did not go the same way when repeated: the model may depend on map order, a clock, a random source or a global")
+
+// Follow takes the steps of a path in p.
+func Follow(p *rules.Program, path Path) (*Run, error) {
+	at := slices.IndexFunc(p.Initial, func(s rules.State) bool { return slices.Equal(p.Keys(s), path.Keys[0]) })
+	if at < 0 {
+		return nil, fmt.Errorf("%w (its first state differed)", ErrDiverged)
+	}
+	r := &Run{Program: p, Start: p.Initial[at], Loop: path.Loop}
+	for i, keys := range path.Keys[1:] {
+		steps, err := p.Steps(r.Last())
+		if err != nil {
+			return nil, err
+		}
+		via, particular := path.Via[i]
+		at := slices.IndexFunc(steps, func(t rules.Transition) bool {
+			return t.Next != nil && (!particular || sameEvent(&t.Step, &via)) && slices.Equal(p.Keys(t.Next), keys)
+		})
+		if at < 0 {
+			return nil, fmt.Errorf("%w (step %d differed)", ErrDiverged, i+1)
+		}
+		r.Steps = append(r.Steps, steps[at])
+	}
+	return r, nil
+}
+
+// sameEvent compares steps in all but their messages, which programs number differently.
+func sameEvent(a, b *rules.Step) bool {
+	return a.Kind == b.Kind && a.Node == b.Node && a.Peer == b.Peer && a.Name == b.Name && a.Doubt == b.Doubt &&
+		a.CrashAfter == b.CrashAfter && slices.Equal(a.Choices, b.Choices) && slices.Equal(a.Side, b.Side)
+}

@@ -1,0 +1,132 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/recount/recount/explore/internal/graph"
+	"github.com/recount/recount/explore/internal/kernel"
+	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// examineRuns looks among the expanded states for what a single state cannot
+// show: fair loops, and waits that never end. A loop found in part of the space
+// is a loop of the whole, since all that its states enable is known.
+func (s *search) examineRuns(ctx context.Context) error {
+	open := func(g *goal) bool { return g.Kind.OfRuns() && !g.ended && (!g.looped || g.waits) }
+	if !slices.ContainsFunc(s.goals, open) {
+		return nil
+	}
+	pool := &memory.Pool{Budget: s.budget}
+	defer pool.Free()
+	r, fair, err := s.fairLoops(ctx, pool)
+	for i, g := range s.goals {
+		switch {
+		case err != nil || !open(g):
+		case g.Kind == rules.LeadsTo:
+			if g.waits || fair != nil {
+				err = s.examineWaits(ctx, i)
+			}
+		case fair != nil:
+			err = s.examineLoops(ctx, i, r, fair)
+		}
+	}
+	return err
+}
+
+// fairLoops returns a region that holds every loop, and its fair components. Both are nil if there are none.
+func (s *space) fairLoops(ctx context.Context, pool *memory.Pool) (*region, *graph.Fair, error) {
+	r, err := s.loopRegion(ctx, pool)
+	if r == nil {
+		return nil, nil, err
+	}
+	fair, err := r.FairComponents(ctx, pool, func(graph.Vertex) bool { return true })
+	if err != nil || !slices.ContainsFunc(fair.Label, func(label uint32) bool { return label != 0 }) {
+		return nil, nil, err
+	}
+	return r, fair, nil
+}
+
+// loopRegion returns a region that holds every loop, or nil if the tables rule them out.
+//
+// Few states need be in it. Most loops that the tables allow need a step that no
+// message sets off, such as a timeout, and few states enable one of those.
+func (s *space) loopRegion(ctx context.Context, pool *memory.Pool) (*region, error) {
+	t := s.shared.Tables
+	recurrent, err := graph.Recurrent(ctx, t, t.Outcomes)
+	if err != nil || len(recurrent) == 0 {
+		return nil, err
+	}
+	spontaneous := func(o *tables.Outcome) bool { return o.Leaf.Item == rules.NoItem }
+	seeds, err := graph.Recurrent(ctx, t, slices.DeleteFunc(slices.Clone(recurrent), spontaneous))
+	if err != nil {
+		return nil, err
+	}
+	used := map[*rules.Rule]bool{}
+	for _, o := range recurrent {
+		if spontaneous(o) {
+			seeds = append(seeds, o)
+		}
+	}
+	for _, o := range seeds {
+		used[o.Leaf.Rule] = true
+	}
+	r, err := s.newRegion(pool)
+	if err != nil {
+		return nil, err
+	}
+	isSeed, isRecurrent := among(t, seeds), among(t, recurrent)
+	steps := slices.DeleteFunc(slices.Clone(s.program.Rules), func(rule *rules.Rule) bool { return !used[rule] })
+	err = r.seed(ctx, steps, nil, func(k *kernel.Kernel, _ int, yield func(uint8)) {
+		for _, e := range k.Edges {
+			if isSeed(e.Via) {
+				yield(e.From)
+			}
+		}
+	})
+	if err == nil {
+		err = r.close(ctx, func(_ graph.Vertex, via uint32) bool { return isRecurrent(via) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// examineLoops reports the nearest fair loop that violates a property, if there is one.
+func (s *search) examineLoops(ctx context.Context, property int, r *region, fair *graph.Fair) error {
+	g := s.goals[property]
+	bad := func(v graph.Vertex) bool { return g.Kind == rules.Terminates || r.isFalse(v, g.p) }
+	spoiled := map[uint32]bool{}
+	for v, label := range fair.Label {
+		if label != 0 && bad(graph.Vertex(v)) {
+			spoiled[label] = true
+		}
+	}
+	if len(spoiled) == 0 {
+		return nil
+	}
+	entry, depth := r.nearest(ctx, func(v graph.Vertex) bool { return spoiled[fair.Label[v]] })
+	if entry.id == 0 {
+		return context.Cause(ctx)
+	}
+	loop, err := fair.Loop(ctx, r.vertex(entry.id), bad)
+	if err != nil {
+		return err
+	}
+	g.looped = true
+	return s.Found(property, r.lasso(s.pathTo(ctx, entry, depth), loop))
+}
+
+// lasso returns the path through some states and then round a loop, which may be empty.
+func (r *region) lasso(stem []rules.State, loop []graph.Arc) runs.Path {
+	path := runs.NewPath(r.space.program, stem)
+	for _, a := range loop {
+		path.Loop = len(stem) - 1
+		path.Extend(r.space.program, r.Outcome(a).Step, r.pick(a.To).state)
+	}
+	return path
+}

@@ -1,0 +1,198 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/recount/recount/explore/internal/graph"
+	"github.com/recount/recount/explore/internal/kernel"
+	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/store"
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// A region is a part of the space with its edges stored. The search itself keeps
+// none, so a region is grown from some seeds by expanding its states again.
+type region struct {
+	graph.Graph
+	space *space
+	ids   memory.List[store.ID]
+	// vertices holds, for each ID, its vertex plus one, or 0, or graph.Nowhere for a state not yet expanded.
+	vertices []uint32
+	// marks holds for each vertex whether it is active, and then whether each condition is false.
+	marks memory.List[bool]
+}
+
+func (s *space) newRegion(pool *memory.Pool) (*region, error) {
+	r := &region{space: s, vertices: memory.Take[uint32](pool, s.store.Bound())}
+	if r.Tables = s.shared.Tables; pool.Err != nil {
+		return nil, pool.Err
+	}
+	for _, span := range s.levels[len(s.levels)-1] {
+		for i := range span.Len {
+			r.vertices[span.First+i] = graph.Nowhere
+		}
+	}
+	r.vertices[0] = graph.Nowhere
+	return r, nil
+}
+
+// include returns the vertex of a state, which it adds if need be.
+func (r *region) include(id store.ID) graph.Vertex {
+	if r.vertices[id] == 0 {
+		r.ids.Push(id)
+		r.vertices[id] = uint32(r.ids.Len())
+	}
+	return r.vertex(id)
+}
+
+// vertex returns the vertex of a state, or graph.Nowhere.
+func (r *region) vertex(id store.ID) graph.Vertex {
+	if r.vertices[id] == graph.Nowhere {
+		return graph.Nowhere
+	}
+	return r.vertices[id] - 1
+}
+
+func (r *region) id(v graph.Vertex) store.ID { return *r.ids.At(int(v)) }
+
+func (r *region) mark(v graph.Vertex, i int) bool {
+	return *r.marks.At(int(v)*(1+len(r.space.conditions)) + i)
+}
+
+func (r *region) atRest(v graph.Vertex) bool                 { return !r.mark(v, 0) }
+func (r *region) isFalse(v graph.Vertex, condition int) bool { return r.mark(v, 1+condition) }
+
+func (r *region) pick(v graph.Vertex) pick { return pick{r.id(v), r.space.state(r.id(v))} }
+
+// seed includes each expanded state that a kernel of these rules and conditions, run on it, selects.
+func (r *region) seed(ctx context.Context, steps []*rules.Rule, conditions []rules.Condition, selected func(k *kernel.Kernel, n int, yield func(uint8))) error {
+	s := r.space
+	batches := slices.Concat(s.expanded()...)
+	kernels := make([]*kernel.Kernel, len(s.workers))
+	return s.each(ctx, len(batches), func(w *worker, task int) error {
+		if kernels[w.id] == nil {
+			kernels[w.id] = kernel.New(s.shared, steps, conditions)
+		}
+		k, batch := kernels[w.id], batches[task]
+		if err := s.run(ctx, w, k, batch); err != nil {
+			return err
+		}
+		w.ids = w.ids[:0]
+		selected(k, int(batch.Len), func(i uint8) { w.ids = append(w.ids, batch.First+uint32(i)) })
+		if len(w.ids) > 0 {
+			s.shared.Lock()
+			defer s.shared.Unlock()
+			for _, id := range w.ids {
+				r.include(id)
+			}
+		}
+		return nil
+	})
+}
+
+// An expansion is the arcs of a batch of vertices, with IDs for targets.
+type expansion struct {
+	arcs  [kernel.Batch][]graph.Arc
+	marks []bool
+	n     int
+}
+
+// close adds every state that the region leads to, by the steps that follow accepts.
+func (r *region) close(ctx context.Context, follow func(from graph.Vertex, via uint32) bool) error {
+	wave := make([]expansion, 8*len(r.space.workers))
+	for r.Len() < r.ids.Len() {
+		first, end := r.Len(), r.ids.Len()
+		tasks := min(len(wave), (end-first+kernel.Batch-1)/kernel.Batch)
+		err := r.space.each(ctx, tasks, func(w *worker, task int) error {
+			from := first + task*kernel.Batch
+			return r.expand(ctx, w, from, min(end, from+kernel.Batch), &wave[task])
+		})
+		if err != nil {
+			return err
+		}
+		for task := range tasks {
+			e := &wave[task]
+			for _, mark := range e.marks {
+				r.marks.Push(mark)
+			}
+			for _, arcs := range e.arcs[:e.n] {
+				for i, a := range arcs {
+					if arcs[i].To = graph.Nowhere; follow(graph.Vertex(r.Len()), a.Via) {
+						arcs[i].To = r.include(a.To)
+					}
+				}
+				r.Add(arcs)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *region) expand(ctx context.Context, w *worker, first, end int, e *expansion) error {
+	var spans []store.Span
+	for v := first; v < end; v++ {
+		spans = store.Join(spans, store.Span{First: *r.ids.At(v), Len: 1})
+	}
+	k := w.kernel
+	err := r.space.run(ctx, w, k, spans...)
+	if err != nil {
+		return err
+	}
+	if w.ids, err = w.writer.Find(w.ids[:0], k.Next, k.Words); err != nil {
+		return err
+	}
+	e.n, e.marks = end-first, e.marks[:0]
+	for i := range e.n {
+		e.arcs[i], e.marks = e.arcs[i][:0], append(e.marks, k.Active[i])
+		for c := range k.False {
+			e.marks = append(e.marks, k.False[c][i])
+		}
+	}
+	for i, edge := range k.Edges {
+		e.arcs[edge.From] = append(e.arcs[edge.From], graph.Arc{To: w.ids[i], Via: edge.Via})
+	}
+	for _, cut := range k.Cuts {
+		e.arcs[cut.From] = append(e.arcs[cut.From], graph.Arc{Via: cut.Via})
+	}
+	return nil
+}
+
+// nearest returns the least of the wanted vertices that are closest to the initial states, and its depth.
+func (r *region) nearest(ctx context.Context, wanted func(graph.Vertex) bool) (best pick, depth int) {
+	for depth, level := range r.space.expanded() {
+		r.eachIn(ctx, level, func(v graph.Vertex) {
+			if wanted(v) {
+				best.offer(r.space.program, r.id(v), r.space.state(r.id(v)))
+			}
+		})
+		if best.id != 0 {
+			return best, depth
+		}
+	}
+	return best, 0
+}
+
+// eachIn visits the vertices of a level until ctx ends.
+func (r *region) eachIn(ctx context.Context, level []store.Span, visit func(graph.Vertex)) {
+	for _, span := range level {
+		if ctx.Err() != nil {
+			return
+		}
+		for i := range span.Len {
+			if v := r.vertex(span.First + i); v != graph.Nowhere {
+				visit(v)
+			}
+		}
+	}
+}
+
+// among returns the test for whether an outcome's ID is that of one of these.
+func among(t *tables.Tables, outcomes []*tables.Outcome) func(via uint32) bool {
+	member := make([]bool, len(t.Outcomes))
+	for _, o := range outcomes {
+		member[o.ID] = true
+	}
+	return func(via uint32) bool { return int(via) < len(member) && member[via] }
+}

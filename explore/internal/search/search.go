@@ -1,0 +1,239 @@
+// Package search is the explicit engine: a breadth-first search, on all cores,
+// that stores every reachable state exactly.
+//
+// It decides things only between levels, and breaks ties by the content of
+// states, so its counts and traces do not depend on the number of workers.
+package search
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/recount/recount/explore/internal/kernel"
+	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/explore/internal/store"
+	"github.com/recount/recount/model/rules"
+)
+
+// Config says how to search. Every field is required.
+type Config struct {
+	// Program is used by this search alone.
+	Program *rules.Program
+	Workers int
+	Budget  *memory.Budget
+	Meter   *Meter
+	// Found is given a path that violates a property, or bears witness to it.
+	// One that ends in a loop may be followed later by one that ends at rest.
+	Found func(property int, path runs.Path) error
+	// Enough is asked between levels whether to stop early.
+	Enough func() bool
+}
+
+// A Meter shows the progress of a search to other goroutines.
+type Meter struct {
+	States atomic.Int64
+	// Depth is the number of steps within which every state has been checked, plus one.
+	Depth atomic.Int64
+}
+
+// A Result is what is known beyond the paths given to Found.
+type Result struct {
+	// Exhausted says that every state was expanded, and Thorough that the model
+	// was also audited and its runs examined. Only then is it known that a
+	// property with no path has none.
+	Exhausted, Thorough bool
+	// Bounded says that some step was out of the model's bounds.
+	Bounded bool
+	// OverLimit, unless empty, says why some step was cut by a limit.
+	OverLimit string
+	// Unused lists the features that no step used.
+	Unused []string
+	// Growing, unless empty, says what was still growing when the search stopped.
+	Growing string
+}
+
+// A Failure is a fault of the model, with a shortest path to the state where it shows.
+type Failure struct {
+	*rules.Fault
+	Path runs.Path
+}
+
+func (f *Failure) Unwrap() error { return f.Fault }
+
+// A goal is a property, with what has been found about it.
+type goal struct {
+	rules.Property
+	// p and q index the conditions.
+	p, q int
+	// ended says that a path to a state was found, and looped a path into a loop.
+	ended, looped bool
+	// waits says that Q is false in some state at rest.
+	waits bool
+	// candidate is the least state of this level that decides the property.
+	candidate pick
+}
+
+type search struct {
+	*space
+	Config
+	goals  []*goal
+	result Result
+	growth growth
+	// faulty is the least state of this level in which the model went wrong.
+	faulty pick
+	fault  *rules.Fault
+}
+
+// firstLoopCheck is the number of states at which loops are first looked for
+// in an unfinished search. They are again each time it has grown fourfold.
+const firstLoopCheck = 1 << 16
+
+// Run searches until the space is exhausted, Enough says so, or a limit is
+// reached. The result is valid even with an error. A *Failure is the model's fault.
+func Run(ctx context.Context, c Config) (Result, error) {
+	s := &search{Config: c}
+	var conditions []rules.Condition
+	index := func(condition rules.Condition) int {
+		conditions = append(conditions, condition)
+		return len(conditions) - 1
+	}
+	for _, p := range c.Program.Properties {
+		s.goals = append(s.goals, &goal{Property: p, p: index(p.P), q: index(p.Q)})
+	}
+	s.space = newSpace(c.Program, conditions, c.Budget, c.Workers)
+	defer s.store.Close()
+	ctx, stop := c.Budget.Watch(ctx)
+	defer stop()
+
+	err := s.explore(ctx)
+	s.result.Unused = s.shared.Tables.Unused()
+	if err != nil && !s.result.Exhausted {
+		s.result.Growing = s.growth.describe(s.program)
+	}
+	return s.result, err
+}
+
+func (s *search) explore(ctx context.Context) error {
+	initial := s.shared.Pack(s.program.Initial...)
+	n, err := s.workers[0].add(ctx, store.Span{}, initial, s.shared.Words(), s.shared.Width())
+	if s.Meter.States.Store(int64(n)); err != nil {
+		return err
+	}
+	s.closeLevel()
+	for loopCheck := int64(firstLoopCheck); ; {
+		if err := s.step(ctx); err != nil {
+			return err
+		}
+		if len(s.levels[len(s.levels)-1]) == 0 {
+			break
+		}
+		if states := s.Meter.States.Load(); states >= loopCheck && !s.Enough() {
+			loopCheck = 4 * states
+			if err := s.examineRuns(ctx); err != nil {
+				return err
+			}
+		}
+		if s.Enough() {
+			return nil
+		}
+		if err := s.growth.observe(s.program); err != nil {
+			return err
+		}
+	}
+	s.result.Exhausted = true
+	if err := s.examineRuns(ctx); err != nil {
+		return err
+	}
+	err = s.program.Audit(ctx, int(s.Meter.States.Load()))
+	s.result.Thorough = err == nil
+	return err
+}
+
+// step expands the last level. Even if it is stopped partway it reports what it
+// saw, which no shorter path could show, since all earlier levels are complete.
+func (s *search) step(ctx context.Context) error {
+	depth := len(s.levels) - 1
+	level := s.levels[depth]
+	stopped := s.each(ctx, len(level), func(w *worker, task int) error {
+		k, batch := w.kernel, level[task]
+		if err := s.run(ctx, w, k, batch); err != nil {
+			return err
+		}
+		s.inspect(k, batch)
+		n, err := w.add(ctx, batch, k.Next, k.Words, k.Width)
+		s.Meter.States.Add(int64(n))
+		return err
+	})
+	s.closeLevel()
+	if stopped != nil {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		cancel(stopped)
+	}
+	if s.fault != nil {
+		return &Failure{s.fault, runs.NewPath(s.program, s.pathTo(ctx, s.faulty, depth))}
+	}
+	paths := map[store.ID]runs.Path{}
+	for i, g := range s.goals {
+		if end := g.candidate; end.id != 0 && !g.ended {
+			if _, ok := paths[end.id]; !ok {
+				paths[end.id] = runs.NewPath(s.program, s.pathTo(ctx, end, depth))
+			}
+			g.ended = true
+			if err := s.Found(i, paths[end.id]); err != nil {
+				return errors.Join(err, stopped)
+			}
+		}
+	}
+	if stopped == nil {
+		s.Meter.Depth.Add(1)
+	}
+	return stopped
+}
+
+// inspect notes the states of a batch that decide a property, and its cuts and faults.
+func (s *search) inspect(k *kernel.Kernel, batch store.Span) {
+	locked := false
+	lock := func() {
+		if !locked {
+			s.shared.Lock()
+			locked = true
+		}
+	}
+	for _, g := range s.goals {
+		if g.ended || g.Kind == rules.Terminates {
+			continue
+		}
+		isFalse, wanted, atRest := &k.False[g.p], g.Kind != rules.Sometimes, g.Kind.OfRuns()
+		if g.Kind == rules.LeadsTo {
+			isFalse = &k.False[g.q]
+		}
+		for i := range uint(batch.Len) {
+			if atRest && k.Active[uint8(i)] || isFalse[uint8(i)] != wanted {
+				continue
+			}
+			if lock(); g.Kind == rules.LeadsTo {
+				g.waits = true
+			} else {
+				g.candidate.offer(s.program, batch.First+uint32(i), k.State(uint8(i)))
+			}
+		}
+	}
+	for _, f := range k.Faults {
+		if lock(); s.faulty.offer(s.program, batch.First+uint32(f.From), k.State(f.From)) {
+			s.fault = f.Fault
+		}
+	}
+	for _, cut := range k.Cuts {
+		if lock(); cut.Kind == rules.OutOfBounds {
+			s.result.Bounded = true
+		} else if s.result.OverLimit == "" || cut.Why < s.result.OverLimit {
+			s.result.OverLimit = cut.Why
+		}
+	}
+	if locked {
+		s.shared.Unlock()
+	}
+}

@@ -1,0 +1,236 @@
+// Package store is an exact set of packed states, numbered as they arrive.
+//
+// States are appended to a log, a chunk to a writer, in as many bytes as were
+// needed when the chunk was begun. A state that gains bits only gains zeros at
+// its high end, so nothing already stored is ever rewritten.
+//
+// An open-addressed index of 32-bit entries finds a state's number. Each entry
+// holds the number and, in the bits that the number leaves over, part of the
+// hash, so that most other states are told apart without reading the log. A
+// writer fills in the log first and then claims the entry by compare-and-swap.
+// The index is rebuilt from the log when it fills, so two never exist at once.
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/recount/recount/explore/internal/memory"
+)
+
+// An ID numbers a state. No state has ID 0, and not every ID is used.
+type ID = uint32
+
+// A Span is consecutive states of one chunk.
+type Span struct {
+	First ID
+	Len   uint32
+}
+
+// ErrFull says that IDs have run out.
+var ErrFull = errors.New("the limit of 3.4 billion states was reached")
+
+const (
+	chunkBits = 11
+	// ChunkLen is the number of IDs in a chunk. No Span crosses a multiple of it.
+	ChunkLen = 1 << chunkBits
+	// padding lets the last state of a chunk be read and written in whole words.
+	padding = 8
+)
+
+// A Store is safe for concurrent use, through one Writer a goroutine.
+type Store struct {
+	budget  *memory.Budget
+	workers int
+
+	// resizing is held for reading by every operation, and for writing to replace index and chunks.
+	resizing  sync.RWMutex
+	index     []uint32
+	indexBits uint
+	chunks    []chunk
+	// broken is why the index is unusable. The log can still be read.
+	broken error
+
+	allocating sync.Mutex
+	begun      int
+	slab       []byte
+	slabs      memory.Pool
+}
+
+type chunk struct {
+	data  []byte
+	width uint32
+	// filled is written by the chunk's writer, and read only to rebuild the index.
+	filled uint32
+}
+
+// New returns an empty store that rebuilds its index on this many goroutines.
+func New(budget *memory.Budget, workers int) *Store {
+	const firstBits = 15
+	return &Store{
+		budget: budget, workers: workers, begun: 1, slabs: memory.Pool{Budget: budget},
+		index: make([]uint32, 1<<firstBits), indexBits: firstBits, chunks: make([]chunk, chunksFor(firstBits)),
+	}
+}
+
+// chunksFor returns how many chunks fill an index to four fifths.
+func chunksFor(indexBits uint) int { return 1 << (indexBits - chunkBits) * 4 / 5 }
+
+// Close frees the store's memory.
+func (s *Store) Close() {
+	memory.Free(s.budget, s.index)
+	s.slabs.Free()
+	s.index, s.chunks = nil, nil
+}
+
+// Bound returns a number above every ID. No writer may be at work.
+func (s *Store) Bound() int { return s.begun * ChunkLen }
+
+// Load appends the states of a span to dst, each as that many words.
+func (s *Store) Load(dst []uint64, span Span, words int) []uint64 {
+	s.resizing.RLock()
+	defer s.resizing.RUnlock()
+	return s.chunks[span.First/ChunkLen].load(dst, int(span.First%ChunkLen), int(span.Len), words)
+}
+
+func (c *chunk) load(dst []uint64, first, n, words int) []uint64 {
+	for i := first; i < first+n; i++ {
+		for w := range words {
+			dst = append(dst, c.word(i, w))
+		}
+	}
+	return dst
+}
+
+// word returns word w of the chunk's state i, which is zero beyond its width.
+func (c *chunk) word(i, w int) uint64 {
+	left := int(c.width) - 8*w
+	if left <= 0 {
+		return 0
+	}
+	return readWord(c.data[i*int(c.width)+8*w:], min(left, 8))
+}
+
+func (c *chunk) equal(i int, state []uint64) bool {
+	for w, word := range state {
+		if c.word(i, w) != word {
+			return false
+		}
+	}
+	// A writer that has since learned of more bits may have stored a wider state.
+	for w := len(state); 8*w < int(c.width); w++ {
+		if c.word(i, w) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *chunk) put(i int, state []uint64) {
+	at := c.data[i*int(c.width):]
+	for w := 0; 8*w < int(c.width); w++ {
+		binary.LittleEndian.PutUint64(at[8*w:], state[w])
+	}
+}
+
+// hash is the same for a state however many zero words follow it.
+func hash(state []uint64) uint64 {
+	var h uint64
+	for w := len(state) - 1; w >= 0; w-- {
+		h = mix(h ^ state[w])
+	}
+	return h
+}
+
+func mix(x uint64) uint64 {
+	hi, lo := bits.Mul64(x, 0x9e3779b97f4a7c15)
+	return (hi ^ lo) * 0xd6e8feb86659fd93
+}
+
+// home returns where a hash's probing starts, and its tag in the high bits of an entry.
+func (s *Store) home(h uint64) (at uint64, tag uint32) {
+	return h >> (64 - s.indexBits), uint32(h>>32) << s.indexBits
+}
+
+// begin starts a chunk. It returns 0 if the index must grow first.
+func (s *Store) begin(width int) (int, error) {
+	s.allocating.Lock()
+	defer s.allocating.Unlock()
+	if s.begun == len(s.chunks) {
+		return 0, nil
+	}
+	size := width*ChunkLen + padding
+	if len(s.slab) < size {
+		// Small searches stay on the Go heap, and never touch a whole huge page.
+		slab := size
+		if s.begun > 32 {
+			slab = (size + memory.HugePage - 1) / memory.HugePage * memory.HugePage
+		}
+		if s.slab = memory.Take[byte](&s.slabs, slab); s.slabs.Err != nil {
+			return 0, s.slabs.Err
+		}
+	}
+	s.chunks[s.begun] = chunk{data: s.slab[:size:size], width: uint32(width)}
+	s.slab = s.slab[size:]
+	s.begun++
+	return s.begun - 1, nil
+}
+
+// grow doubles the index, unless another writer just has.
+func (s *Store) grow(ctx context.Context) error {
+	s.resizing.Lock()
+	defer s.resizing.Unlock()
+	switch {
+	case s.broken != nil || s.begun < len(s.chunks):
+		return s.broken
+	case s.indexBits == 32:
+		return ErrFull
+	case int64(4*len(s.index)) > s.budget.Room():
+		return memory.ErrLimit
+	}
+	memory.Free(s.budget, s.index)
+	s.indexBits++
+	if s.index, s.broken = memory.Make[uint32](s.budget, 1<<s.indexBits); s.broken != nil {
+		return s.broken
+	}
+	s.chunks = append(s.chunks, make([]chunk, chunksFor(s.indexBits)-len(s.chunks))...)
+	var next atomic.Int64
+	var done sync.WaitGroup
+	for range min(s.workers, 1+s.begun/32) {
+		done.Go(func() {
+			var r reindexer
+			for c := int(next.Add(1)); c < s.begun && ctx.Err() == nil; c = int(next.Add(1)) {
+				r.add(s, c)
+			}
+		})
+	}
+	done.Wait()
+	s.broken = context.Cause(ctx)
+	return s.broken
+}
+
+// A reindexer enters the states of one chunk after another into a new index.
+type reindexer struct {
+	states []uint64
+	hasher
+}
+
+func (r *reindexer) add(s *Store, number int) {
+	c := &s.chunks[number]
+	words := int(c.width+7) / 8
+	mask := uint64(len(s.index) - 1)
+	for first := 0; first < int(c.filled); first += group {
+		r.states = c.load(r.states[:0], first, min(group, int(c.filled)-first), words)
+		for i, h := range r.prepare(s, r.states, words) {
+			at, tag := s.home(h)
+			entry := tag | uint32(number*ChunkLen+first+i)
+			for atomic.LoadUint32(&s.index[at]) != 0 || !atomic.CompareAndSwapUint32(&s.index[at], 0, entry) {
+				at = (at + 1) & mask
+			}
+		}
+	}
+}

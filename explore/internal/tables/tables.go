@@ -1,0 +1,183 @@
+// Package tables learns a program's rules as decision trees.
+//
+// A rule depends only on the answers that it reads, so each sequence of answers
+// needs running once. An inner node of a rule's tree is the next question, and
+// a leaf holds the outcomes. Trees grow on demand, so they cover exactly the
+// inputs that an engine has met. LTSmin's transition cache (Blom, van de Pol
+// and Weber, 2010) is the same idea with the slots read fixed in advance.
+package tables
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// Tables holds the trees of one program. Like the program, it is not safe for concurrent use.
+type Tables struct {
+	Program *rules.Program
+	// Outcomes lists every outcome learned, by ID.
+	Outcomes []*Outcome
+
+	roots    map[root]*Node
+	children map[branch]*Node
+}
+
+type root struct {
+	rule *rules.Rule
+	item rules.Item
+}
+
+type branch struct {
+	parent *Node
+	answer uint32
+}
+
+// A Node is a question if Probe is not nil, else a leaf.
+type Node struct {
+	Rule  *rules.Rule
+	Item  rules.Item
+	Probe *rules.Probe
+	// A leaf has Outcomes, or a Fault, or neither if the rule is not enabled.
+	Outcomes []*Outcome
+	Fault    *rules.Fault
+
+	branch
+}
+
+// An Outcome is one of a leaf's.
+type Outcome struct {
+	rules.Outcome
+	ID   uint32
+	Leaf *Node
+}
+
+// An Answer is what a probe gave.
+type Answer struct {
+	Probe *rules.Probe
+	Value uint32
+}
+
+// New returns tables that know nothing yet.
+func New(p *rules.Program) *Tables {
+	return &Tables{Program: p, roots: map[root]*Node{}, children: map[branch]*Node{}}
+}
+
+// Root returns the root of a rule's tree for one message, or for rules.NoItem.
+// State is as for Child.
+func (t *Tables) Root(rule *rules.Rule, item rules.Item, state rules.Reader) *Node {
+	n := t.roots[root{rule, item}]
+	if n == nil {
+		n = t.learn(&Node{Rule: rule, Item: item}, state)
+		t.roots[root{rule, item}] = n
+	}
+	return n
+}
+
+// Child returns the node that follows an answer. If state is not nil it must
+// lead there, and the rest of its path is learned by the same run of the rule.
+func (t *Tables) Child(parent *Node, answer uint32, state rules.Reader) *Node {
+	n := t.children[branch{parent, answer}]
+	if n == nil {
+		n = t.learn(t.grow(parent, answer), state)
+	}
+	return n
+}
+
+func (t *Tables) grow(parent *Node, answer uint32) *Node {
+	n := &Node{Rule: parent.Rule, Item: parent.Item, branch: branch{parent, answer}}
+	t.children[n.branch] = n
+	return n
+}
+
+// Path returns the answers that lead to n, last first.
+func (n *Node) Path() []Answer {
+	path := make([]Answer, 0, 8)
+	for ; n.parent != nil; n = n.parent {
+		path = append(path, Answer{n.parent.Probe, n.answer})
+	}
+	return path
+}
+
+// A recorder answers from a path, and beyond it from a state.
+type recorder struct {
+	answers []Answer
+	state   rules.Reader
+	unknown *rules.Probe
+}
+
+func (r *recorder) Read(p *rules.Probe) uint32 {
+	for _, a := range r.answers {
+		if a.Probe == p {
+			return a.Value
+		}
+	}
+	if r.state == nil {
+		// Kept here too, since user code could recover from the panic.
+		r.unknown = cmp.Or(r.unknown, p)
+		panic(rules.Unknown{Probe: p})
+	}
+	r.answers = append(r.answers, Answer{p, r.state.Read(p)})
+	return r.answers[len(r.answers)-1].Value
+}
+
+func (t *Tables) learn(first *Node, state rules.Reader) *Node {
+	r := recorder{answers: first.Path(), state: state}
+	known := len(r.answers)
+	var outcomes []rules.Outcome
+	err := func() (err error) {
+		defer rules.Catch(&err)
+		rules.Attempt(func() { outcomes = first.Rule.Run(&r, first.Item) })
+		return nil
+	}()
+	n := first
+	for _, a := range r.answers[known:] {
+		n.Probe = a.Probe
+		n = t.grow(n, a.Value)
+	}
+	if n.Probe = r.unknown; n.Probe != nil || errors.As(err, &n.Fault) {
+		return first
+	}
+	for _, o := range outcomes {
+		learned := &Outcome{Outcome: o, ID: uint32(len(t.Outcomes)), Leaf: n}
+		t.Outcomes = append(t.Outcomes, learned)
+		n.Outcomes = append(n.Outcomes, learned)
+	}
+	return first
+}
+
+// Compare orders the outcomes of one state, whatever the order in which they were learned.
+func (t *Tables) Compare(a, b *Outcome) int {
+	x, y := a.Leaf, b.Leaf
+	switch {
+	case x.Rule != y.Rule:
+		return x.Rule.ID - y.Rule.ID
+	case x.Item != y.Item:
+		return strings.Compare(t.Program.Message(x.Item).Key, t.Program.Message(y.Item).Key)
+	}
+	return cmp.Compare(a.ID, b.ID)
+}
+
+// Unused lists the program's features that no learned outcome uses.
+func (t *Tables) Unused() []string {
+	names := slices.Clone(t.Program.Features)
+	for _, o := range t.Outcomes {
+		for _, f := range o.Features {
+			names[f] = ""
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// Known returns the value of a slot on a path, if a probe read all of it.
+func Known(path []Answer, slot rules.Slot) (rules.Value, bool) {
+	for _, a := range path {
+		if a.Probe.Slot == slot && a.Probe.Of == nil {
+			return a.Value, true
+		}
+	}
+	return 0, false
+}

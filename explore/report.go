@@ -1,0 +1,122 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+	"github.com/recount/recount/traces"
+)
+
+// A Verdict is what a check concludes about one property.
+type Verdict string
+
+// The verdicts. A limit, a timeout or an unfinished search gives Incomplete, never Holds.
+const (
+	Holds      Verdict = "holds"
+	Violated   Verdict = "violated"
+	Incomplete Verdict = "incomplete"
+)
+
+// A Method is how a verdict was reached.
+type Method string
+
+// The methods.
+const (
+	// BySearch is breadth-first enumeration of exact states.
+	BySearch Method = "search"
+)
+
+// A Result is the verdict on one property.
+type Result struct {
+	Name    string  `json:"name"`
+	Doc     string  `json:"doc,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	// Bounded says that it holds only within the bounds that the model declares.
+	Bounded bool `json:"bounded,omitempty"`
+	// Method is empty if the verdict is Incomplete.
+	Method Method `json:"method,omitempty"`
+	// Reason explains a verdict of Incomplete, or a violation that has no trace.
+	Reason string `json:"reason,omitempty"`
+	// Trace is a counterexample, or the witness of a "sometimes" property.
+	Trace *traces.Trace `json:"trace,omitempty"`
+}
+
+// A Report is the outcome of a check.
+type Report struct {
+	Protocol string         `json:"protocol"`
+	Scenario model.Scenario `json:"scenario,omitzero"`
+	// States is how many the search found, and Exhausted says that there are no more.
+	States    int64 `json:"states"`
+	Exhausted bool  `json:"exhausted"`
+	// Depth is the number of steps within which the search checked every state. It is -1 if it checked none.
+	Depth      int      `json:"depth"`
+	Properties []Result `json:"properties"`
+	// Assumptions are what the verdicts take for granted.
+	Assumptions []string `json:"assumptions,omitempty"`
+	// NeverFired lists the rules, handlers, timers, faults and actions that no
+	// run uses. It is known only once every run has been covered.
+	NeverFired []string `json:"neverFired,omitempty"`
+	// Stopped, unless empty, is the limit that ended the check.
+	Stopped string `json:"stopped,omitempty"`
+	// Growing, unless empty, names a field or channel that had not stopped growing by then.
+	Growing string        `json:"growing,omitempty"`
+	Elapsed time.Duration `json:"-"`
+}
+
+// Verdict is Violated if any property is, else Incomplete if any is, else Holds.
+func (r *Report) Verdict() Verdict {
+	for _, worst := range []Verdict{Violated, Incomplete} {
+		if slices.ContainsFunc(r.Properties, func(p Result) bool { return p.Verdict == worst }) {
+			return worst
+		}
+	}
+	return Holds
+}
+
+// Property returns the result for a property. One that was not checked is Incomplete.
+func (r *Report) Property(name string) Result {
+	for _, p := range r.Properties {
+		if p.Name == name {
+			return p
+		}
+	}
+	return Result{Name: name, Verdict: Incomplete, Reason: "it was not checked"}
+}
+
+func assumptions(m model.Info, s model.Scenario) []string {
+	if m.Plain {
+		return nil
+	}
+	var all []string
+	for _, t := range m.Timers {
+		text := fmt.Sprintf("the %s timer %s", t.Name, t.Kind.Assumption())
+		if s.EarlyTimeouts > 0 && t.Kind != model.FreeTimer {
+			text += ", early timeouts aside"
+		}
+		all = append(all, text)
+	}
+	if !s.Reorder {
+		all = append(all, "each channel delivers in order")
+	}
+	if s.FalseSuspicions == 0 {
+		all = append(all, "no reachable node is taken for down")
+	}
+	if s.Partitions > 0 {
+		all = append(all, "every partition heals")
+	}
+	return all
+}
+
+// A Fault is a defect in the model's own code: it panicked, hung, misused the
+// API, or did not behave the same way twice.
+type Fault struct {
+	*rules.Fault
+	// Trace leads to where it shows. It is nil if that is not known.
+	Trace *traces.Trace
+}
+
+// Unwrap returns the underlying fault.
+func (f *Fault) Unwrap() error { return f.Fault }

@@ -1,0 +1,91 @@
+package explore
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/invariants"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+	"github.com/recount/recount/traces"
+)
+
+// A subject is a model in one scenario, with the properties asked of it.
+type subject struct {
+	model      model.Model
+	info       model.Info
+	properties []model.Property
+	Options
+}
+
+func newSubject(m model.Model, o Options) (*subject, error) {
+	if m == nil {
+		return nil, errors.New("the model is nil")
+	}
+	s := &subject{model: m, info: m.Describe()}
+	var err error
+	if s.Options, err = o.withDefaults(s.info); err != nil {
+		return nil, err
+	}
+	s.properties, err = invariants.Select(s.info, o.Properties)
+	return s, err
+}
+
+// compile returns a new program, for one goroutine. Its code runs under guard.
+func (s *subject) compile(guard *rules.Guard, cached bool) (*rules.Program, error) {
+	return s.model.Compile(model.Build{Scenario: s.Scenario, Properties: s.properties, Guard: guard, Cached: cached})
+}
+
+// follow takes a path with the plain step function, in a program that has cached nothing.
+func (s *subject) follow(guard *rules.Guard, path runs.Path) (*runs.Run, error) {
+	plain, err := s.compile(guard, false)
+	if err != nil {
+		return nil, err
+	}
+	return runs.Follow(plain, path)
+}
+
+func (s *subject) record(run *runs.Run, conclusion string) *traces.Trace {
+	t := &traces.Trace{Protocol: s.info.Name, Scenario: s.Scenario, Conclusion: conclusion}
+	run.Record(t)
+	return t
+}
+
+// confirm returns the trace of a run that an engine says decides a property, if it really does.
+func (s *subject) confirm(run *runs.Run, property int) (*traces.Trace, error) {
+	p := run.Program.Properties[property]
+	judgement, err := run.Judge(p)
+	if err != nil {
+		return nil, err
+	}
+	if !judgement.Decides {
+		return nil, fmt.Errorf("%w (property %s: %s)", runs.ErrDiverged, p.Name, judgement.Why)
+	}
+	t := s.record(run, judgement.Why)
+	t.Property, t.Witness = p.Name, p.Kind == rules.Sometimes
+	return t, nil
+}
+
+// blame returns a fault with the trace of a path to it, if the path can be followed.
+func (s *subject) blame(guard *rules.Guard, fault *rules.Fault, path runs.Path) *Fault {
+	run, err := s.follow(guard, path)
+	if err != nil {
+		return &Fault{Fault: fault}
+	}
+	conclusion := "In this state " + fault.Error() + "."
+	if fault.Step != nil {
+		conclusion = "In the next step " + fault.Error() + "."
+	}
+	return &Fault{Fault: fault, Trace: s.record(run, conclusion)}
+}
+
+// public returns an error as callers see it: a fault of the model is always a *Fault.
+func public(err error) error {
+	if _, ok := errors.AsType[*Fault](err); !ok {
+		if fault, ok := errors.AsType[*rules.Fault](err); ok {
+			return &Fault{Fault: fault}
+		}
+	}
+	return err
+}

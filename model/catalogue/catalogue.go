@@ -1,0 +1,14 @@
+// Package catalogue lists the built-in protocols.
+package catalogue
+
+import (
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/bully"
+	"github.com/recount/recount/model/changroberts"
+	"github.com/recount/recount/model/ring"
+)
+
+// All returns the built-in protocols.
+func All() []model.Model {
+	return []model.Model{bully.Protocol(), ring.Protocol(), changroberts.Protocol()}
+}

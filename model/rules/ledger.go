@@ -1,0 +1,55 @@
+package rules
+
+import "slices"
+
+// A Ledger decides whether a loop is fair, from the states it visits and the steps it takes.
+type Ledger struct {
+	program *Program
+	states  int
+	// order lists the actions as first enabled.
+	order    []Action
+	accounts []account
+}
+
+type account struct {
+	// enabled counts the states where the action is, of which last is the latest.
+	enabled, last int
+	served        bool
+}
+
+// NewLedger returns the ledger of an empty loop.
+func NewLedger(p *Program) *Ledger { return &Ledger{program: p} }
+
+// Visit begins the next state.
+func (l *Ledger) Visit() { l.states++ }
+
+// Record notes a step that is enabled in the current state, and whether the loop takes it.
+func (l *Ledger) Record(o *Outcome, taken bool) {
+	for _, a := range o.Enables {
+		if acc := l.account(a); acc.last != l.states {
+			if acc.enabled == 0 {
+				l.order = append(l.order, a)
+			}
+			acc.enabled, acc.last = acc.enabled+1, l.states
+		}
+	}
+	if taken {
+		for _, a := range o.Serves {
+			l.account(a).served = true
+		}
+	}
+}
+
+func (l *Ledger) account(a Action) *account {
+	if missing := int(a) + 1 - len(l.accounts); missing > 0 {
+		l.accounts = append(l.accounts, make([]account, missing)...)
+	}
+	return &l.accounts[a]
+}
+
+// Owed returns the actions to which the loop is unfair, as first enabled.
+func (l *Ledger) Owed() []Action {
+	return slices.DeleteFunc(slices.Clone(l.order), func(a Action) bool {
+		return l.accounts[a].served || l.program.Weak(a) && l.accounts[a].enabled < l.states
+	})
+}

@@ -1,0 +1,171 @@
+// Package document reads and writes recount's stored files: JSON objects that
+// name their format and its version, and end in a checksum.
+package document
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the most bytes that Read accepts.
+const MaxSize = 64 << 20
+
+// A Format is a kind of file at its current version.
+type Format struct {
+	// Name is stored in the file, and Noun used in errors.
+	Name, Noun string
+	Version    int
+}
+
+type header struct {
+	Format   string `json:"format"`
+	Version  int    `json:"version"`
+	Checksum string `json:"checksum,omitempty"`
+}
+
+// Marshal returns body, which must encode as an object with fields, as a document.
+func Marshal[T any](f Format, body *T) ([]byte, error) {
+	fields, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	_, sum, err := split(fields)
+	if err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(nil, `{"format":%q,"version":%d,%s,"checksum":%q}`, f.Name, f.Version, fields[1:len(fields)-1], sum), nil
+}
+
+// split returns a document without its header, with sorted keys and no spaces,
+// and the checksum of that. So reformatting a file does not count as editing it.
+func split(data []byte) (body []byte, sum string, err error) {
+	var tree map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(&tree); err != nil {
+		return nil, "", err
+	}
+	for _, key := range []string{"format", "version", "checksum"} {
+		delete(tree, key)
+	}
+	body, err = json.Marshal(tree)
+	hash := sha256.Sum256(body)
+	return body, hex.EncodeToString(hash[:8]), err
+}
+
+// Text returns r as UTF-8, going by its byte-order mark if it has one.
+func Text(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+// Read decodes a document into body, and has validate look it over. The checksum
+// is compared last, since any other error can say more about the place.
+func Read[T any](r io.Reader, f Format, body *T, validate func() error) error {
+	data, err := io.ReadAll(io.LimitReader(Text(r), MaxSize+1))
+	switch {
+	case err != nil:
+		return err
+	case len(data) > MaxSize:
+		return fmt.Errorf("it is larger than the limit of %d MiB for a %s", MaxSize>>20, f.Noun)
+	case len(bytes.TrimSpace(data)) == 0:
+		return fmt.Errorf("it is empty, not a %s", f.Noun)
+	}
+	var h header
+	err = json.Unmarshal(data, &h)
+	var syntax *json.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		return locate(data, err)
+	case h.Format != f.Name:
+		return fmt.Errorf(`it is not a recount %s: it lacks "format": %q`, f.Noun, f.Name)
+	case err != nil:
+		return locate(data, err)
+	case h.Version > f.Version:
+		return fmt.Errorf("it is in %s format version %d, newer than the %d that this recount reads; upgrade recount", f.Noun, h.Version, f.Version)
+	case h.Version < 1:
+		return fmt.Errorf(`its "version" is missing or invalid`)
+	}
+	if err := json.Unmarshal(data, body); err != nil {
+		return locate(data, err)
+	}
+	fields, sum, err := split(data)
+	if err != nil {
+		return err
+	}
+	strict := json.NewDecoder(bytes.NewReader(fields))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(new(T)); err != nil {
+		return err
+	}
+	if err := validate(); err != nil {
+		return err
+	}
+	if sum != h.Checksum {
+		return fmt.Errorf(`its "checksum" does not match its content: it was edited after it was saved`)
+	}
+	return nil
+}
+
+// locate words a JSON error with its line and column.
+func locate(data []byte, err error) error {
+	var offset int64
+	var syntax *json.SyntaxError
+	var mistyped *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &syntax):
+		if offset = syntax.Offset; int(offset) >= len(data) {
+			err = fmt.Errorf("%w; the file may be cut off", err)
+		}
+	case errors.As(err, &mistyped):
+		offset, err = mistyped.Offset, fmt.Errorf("%q cannot be a %s", mistyped.Field, mistyped.Value)
+	default:
+		return err
+	}
+	before := data[:min(int(offset), len(data))]
+	return fmt.Errorf("line %d, column %d: %w", 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')-1, err)
+}
+
+// Load calls read on a file, and puts its path in any error.
+func Load[T any](path string, read func(io.Reader) (T, error)) (result T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return result, err
+	}
+	defer func() { _ = file.Close() }() // only read from
+	if result, err = read(file); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return result, err
+}
+
+// Save writes v as indented JSON to a file, as WriteFile does.
+func Save(path string, v json.Marshaler) error {
+	data, err := json.MarshalIndent(v, "", " ")
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, append(data, '\n'))
+}
+
+// WriteFile replaces a file atomically, making its folder if need be.
+func WriteFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	_, missing := os.Stat(path)
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil || missing == nil {
+		return err
+	}
+	return os.Chmod(path, 0o644) // a new file would keep the temporary file's private mode
+}

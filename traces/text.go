@@ -1,0 +1,124 @@
+package traces
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/recount/recount/model/rules"
+)
+
+// A Style says whether text is coloured for a terminal. The zero value is plain.
+type Style struct{ Colour bool }
+
+// A Tone is a part that text plays. Its value is its ANSI code.
+type Tone string
+
+// The tones.
+const (
+	Good    Tone = "32"
+	Bad     Tone = "1;31"
+	Warning Tone = "33"
+	Strong  Tone = "1"
+	Faint   Tone = "2"
+	Plain   Tone = ""
+)
+
+// Paint returns text made Printable, in a tone.
+func (s Style) Paint(tone Tone, text string) string {
+	if text = Printable(text); !s.Colour || tone == Plain {
+		return text
+	}
+	return "\x1b[" + string(tone) + "m" + text + "\x1b[0m"
+}
+
+// A Passage is one step in words.
+type Passage struct {
+	Headline string `json:"headline"`
+	// Deeds says what was sent, persisted, claimed and dropped; Differences what changed.
+	Deeds       []string `json:"deeds,omitempty"`
+	Differences []string `json:"differences,omitempty"`
+}
+
+// Passages words each step.
+func (t *Trace) Passages() []Passage {
+	passages := make([]Passage, len(t.Steps))
+	sent := map[int]string{}
+	for i := range t.Steps {
+		s := &t.Steps[i]
+		p := Passage{Headline: s.Headline(), Deeds: s.Deeds(), Differences: s.Differences()}
+		for _, e := range s.Effects {
+			if e.Kind == rules.Send {
+				sent[e.Message.ID] = fmt.Sprintf("%s from %v", e.Message.Text, *s.Node)
+			}
+		}
+		var dropped []string
+		for _, id := range s.Dropped {
+			dropped = append(dropped, sent[id])
+		}
+		if len(dropped) > 0 {
+			p.Deeds = append(p.Deeds, "never delivered: "+List(dropped))
+		}
+		if s.Lowering != nil {
+			p.Differences = append(p.Differences, s.Lowering.Note)
+		}
+		passages[i] = p
+	}
+	return passages
+}
+
+// Opening words what is notable in the first state. It may be empty.
+func (t *Trace) Opening() string {
+	var facts []string
+	for _, f := range t.Initial {
+		switch {
+		case t.Scenario.IsZero():
+			facts = append(facts, f.Name+" = "+f.Value)
+		case f.Name == rules.FieldStatus && f.Value == rules.StatusDown && f.Node != nil:
+			facts = append(facts, f.Node.String()+" is down")
+		case f.Name == rules.FieldCut && f.Node == nil && f.Value != "":
+			facts = append(facts, "cut: "+f.Value)
+		}
+	}
+	if len(facts) == 0 {
+		return ""
+	}
+	return "At first " + List(facts) + "."
+}
+
+// Story returns the run as lines of text, each indented by two spaces or more.
+// A fault is marked with "!", and the last line says what the run shows.
+func (t *Trace) Story(style Style) string {
+	var b strings.Builder
+	width := len(strconv.Itoa(len(t.Steps)))
+	line := func(margin string, tone Tone, text string) {
+		if text != "" {
+			b.WriteString("  " + margin + style.Paint(tone, text) + "\n")
+		}
+	}
+	line("", Faint, t.Opening())
+	for i, p := range t.Passages() {
+		if t.Loop != nil && *t.Loop == i {
+			line("", Strong, "── loop: the steps from here repeat for ever ──")
+		}
+		mark, tone := " ", Plain
+		if t.Steps[i].Fault {
+			mark, tone = "!", Warning
+		}
+		line("", tone, fmt.Sprintf("%*d %s %s", width, i+1, mark, p.Headline))
+		margin := strings.Repeat(" ", width+5)
+		line(margin, Plain, strings.Join(p.Deeds, "; "))
+		line(margin, Faint, strings.Join(p.Differences, "; "))
+	}
+	tone := Bad
+	if t.Witness || t.Property == "" {
+		tone = Strong
+	}
+	line("", tone, t.Conclusion)
+	return b.String()
+}
+
+// Text returns the title and the story.
+func (t *Trace) Text(style Style) string {
+	return style.Paint(Strong, t.Title()) + "\n" + t.Story(style)
+}

@@ -1,0 +1,164 @@
+package traces
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+)
+
+// Printable spells out the characters of s that would control a terminal or not
+// show at all, so that it stays one line of visible text.
+func Printable(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// Count words a number of things whose plural ends in s.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// List joins words as prose does: "a, b and c".
+func List(words []string) string {
+	if n := len(words) - 1; n > 0 {
+		return strings.Join(words[:n], ", ") + " and " + words[n]
+	}
+	return strings.Join(words, "")
+}
+
+// Nodes is List for IDs.
+func Nodes(ids []model.ID) string {
+	words := make([]string, len(ids))
+	for i, id := range ids {
+		words[i] = id.String()
+	}
+	return List(words)
+}
+
+// Length words how long the run is: "4 steps", or "3 steps, then a loop of 2".
+func (t *Trace) Length() string {
+	if t.Loop == nil {
+		return Count(len(t.Steps), "step")
+	}
+	return fmt.Sprintf("%s, then a loop of %d", Count(*t.Loop, "step"), len(t.Steps)-*t.Loop)
+}
+
+// Title says in a line what the trace is of.
+func (t *Trace) Title() string {
+	title := t.Protocol
+	if !t.Scenario.IsZero() {
+		title += " " + t.Scenario.String()
+	}
+	switch {
+	case t.Witness:
+		title += ": " + t.Property + " is reached"
+	case t.Property != "":
+		title += ": " + t.Property + " is violated"
+	}
+	return title + " (" + t.Length() + ")"
+}
+
+// Headline says who did what.
+func (s *Step) Headline() string {
+	node, peer := OrNone(s.Node), OrNone(s.Peer)
+	var line string
+	switch s.Kind {
+	case rules.Start:
+		line = fmt.Sprintf("%v starts", node)
+	case rules.Deliver:
+		line = fmt.Sprintf("%v receives %s from %v", node, s.Message.Text, peer)
+	case rules.Duplicate:
+		line = fmt.Sprintf("%v receives a duplicate of %s from %v", node, s.Message.Text, peer)
+	case rules.Lose:
+		line = fmt.Sprintf("%s from %v to %v is lost", s.Message.Text, peer, node)
+	case rules.Detect:
+		line = fmt.Sprintf("%v notices that it has lost %v", node, peer)
+	case rules.FalseSuspicion:
+		line = fmt.Sprintf("%v wrongly suspects %v", node, peer)
+	case rules.Timeout:
+		line = fmt.Sprintf("%v's %s timer fires", node, s.Name)
+	case rules.EarlyTimeout:
+		line = fmt.Sprintf("%v's %s timer fires too early", node, s.Name)
+	case rules.Crash:
+		line = fmt.Sprintf("%v crashes", node)
+	case rules.Recover:
+		line = fmt.Sprintf("%v recovers", node)
+	case rules.Partition:
+		line = fmt.Sprintf("a partition cuts off %s from the rest", Nodes(s.Side))
+	case rules.Heal:
+		line = "the partition heals"
+	case rules.CutLink:
+		line = fmt.Sprintf("the link between %v and %v is cut", node, peer)
+	case rules.Act:
+		line = s.Name
+	}
+	if len(s.Choices) > 0 {
+		line += ", choosing " + strings.Trim(fmt.Sprint(s.Choices), "[]")
+	}
+	if s.Doubt != nil {
+		line += fmt.Sprintf(", wrongly taking %v for down", *s.Doubt)
+	}
+	if s.CrashAfter > 0 {
+		line += ", and crashes partway"
+	}
+	return line
+}
+
+// Deeds words the step's effects in order, with like sends as one.
+func (s *Step) Deeds() []string {
+	var deeds []string
+	for rest := s.Effects; len(rest) > 0; {
+		e, n := rest[0], 1
+		switch e.Kind {
+		case rules.Persist:
+			deeds = append(deeds, "persists")
+		case rules.Claim:
+			deeds = append(deeds, fmt.Sprintf("claims term %d", e.Term))
+		case rules.Send:
+			var receivers []string
+			for n = 0; n < len(rest) && rest[n].Kind == rules.Send && rest[n].Message.Text == e.Message.Text; n++ {
+				if receivers = append(receivers, rest[n].To.String()); rest[n].Discarded {
+					receivers[n] += " (unreachable)"
+				}
+			}
+			deeds = append(deeds, fmt.Sprintf("sends %s to %s", e.Message.Text, List(receivers)))
+		}
+		rest = rest[n:]
+	}
+	return deeds
+}
+
+// Differences words the changes that the headline and the deeds do not already tell.
+func (s *Step) Differences() []string {
+	told := []string{rules.FieldStatus, rules.FieldPartition, rules.FieldCut, rules.FieldClaims}
+	var words []string
+	for _, c := range s.Changes {
+		label := c.Label()
+		if s.Kind != rules.Act && slices.Contains(told, c.Name) {
+			continue
+		}
+		if c.Node != nil && *c.Node == OrNone(s.Node) && s.Kind != rules.CutLink {
+			if label = c.Name; s.Crashes() && !strings.HasPrefix(c.Name, rules.DiskPrefix) {
+				continue
+			}
+		}
+		words = append(words, fmt.Sprintf("%s: %s → %s", label, cmp.Or(c.Was, "none"), cmp.Or(c.Value, "none")))
+	}
+	return words
+}
