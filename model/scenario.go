@@ -22,7 +22,7 @@ const (
 	MaxMaxQueue         = 1024
 )
 
-// AnyNumber, as the budget of crashes, lets every node crash whenever it is up.
+// AnyNumber is the budget of crashes that lets every node crash whenever it is up.
 const AnyNumber = -1
 
 // A Link joins two nodes, both ways.

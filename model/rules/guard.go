@@ -24,7 +24,7 @@ type Fault struct {
 
 func (f *Fault) Error() string { return f.Where + " " + f.Cause }
 
-// Catch, when deferred, turns a raised *Fault into *err.
+// Catch turns a raised *Fault into *err. It must be deferred.
 func Catch(err *error) {
 	switch r := recover().(type) {
 	case nil:

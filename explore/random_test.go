@@ -1,0 +1,118 @@
+package explore_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/explore/internal/random"
+	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+	"github.com/recount/recount/traces"
+)
+
+// summary words a result as naive.verdict does.
+func summary(r explore.Result) string {
+	switch {
+	case r.Trace == nil && r.Verdict == explore.Violated:
+		return "unreachable"
+	case r.Trace == nil:
+		return string(r.Verdict)
+	case r.Trace.Loop != nil:
+		return "cycle"
+	}
+	return strconv.Itoa(len(r.Trace.Steps))
+}
+
+// agree compares the search with the naive checker, and counts the kinds of verdict in seen.
+func agree(t *testing.T, m model.Model, s model.Scenario, seen map[string]int) {
+	t.Helper()
+	n := newNaive(t, m, s, 600)
+	if n == nil {
+		return
+	}
+	name := m.Describe().Name
+	report, err := explore.Check(t.Context(), m, explore.Options{Scenario: s, Engine: explore.Explicit})
+	require.NoError(t, err, name)
+	require.EqualValues(t, len(n.states), report.States, name)
+	assert.Equal(t, !n.cuts[rules.OverLimit], report.Exhausted, name)
+	for i, p := range n.program.Properties {
+		want, got := n.verdict(p), report.Properties[i]
+		require.Equal(t, want, summary(got), "%s %v: %s", name, s, p.Name)
+		if got.Trace != nil {
+			require.NoError(t, got.Trace.Validate(), name)
+		}
+		if want == "cycle" {
+			requireFairLoop(t, n, got.Trace)
+		} else if got.Trace != nil {
+			want = "path"
+		}
+		seen[fmt.Sprint(p.Kind, " ", want)]++
+	}
+}
+
+// requireFairLoop walks a trace through the naive checker's graph, and checks its loop from the definition.
+func requireFairLoop(t *testing.T, n *naive, trace *traces.Trace) {
+	t.Helper()
+	describer := runs.Run{Program: n.program}
+	at := slices.IndexFunc(n.program.Initial, func(s rules.State) bool { return assert.ObjectsAreEqual(describer.Fields(s), trace.Initial) })
+	enabled, served := map[rules.Action]int{}, map[rules.Action]bool{}
+	entry := -1
+	for i, step := range trace.Steps {
+		taken := slices.IndexFunc(n.steps[at], func(c rules.Transition) bool {
+			described := describer.Describe(&c.Step)
+			return described.Headline() == step.Headline() && described.CrashAfter == step.CrashAfter &&
+				(step.Message == nil || described.Message.Mark == step.Message.Mark)
+		})
+		require.GreaterOrEqual(t, taken, 0, "step %d of %s", i+1, trace.Title())
+		if i == *trace.Loop {
+			entry = at
+		}
+		if i >= *trace.Loop {
+			for _, a := range n.actionsIn(states{at: true}) {
+				enabled[a]++
+			}
+			for _, a := range n.steps[at][taken].Serves {
+				served[a] = true
+			}
+		}
+		at = n.targets[at][taken]
+	}
+	require.Equal(t, entry, at, "the loop of %s closes", trace.Title())
+	for a, count := range enabled {
+		require.True(t, served[a] || n.program.Weak(a) && count < len(trace.Steps)-*trace.Loop, "the loop of %s is fair", trace.Title())
+	}
+}
+
+func TestSearchAgreesWithNaiveOnRandomProtocols(t *testing.T) {
+	t.Parallel()
+	seen := map[string]int{}
+	for seed := range seeds(400) {
+		p, s := random.Protocol(seed)
+		agree(t, p, s, seen)
+	}
+	t.Log(seen)
+	assert.Subset(t, slices.Collect(maps.Keys(seen)), []string{
+		"always holds", "always path", "always incomplete", "sometimes path", "sometimes unreachable",
+		"eventually-always holds", "eventually-always path", "eventually-always cycle", "eventually-always incomplete",
+		"leads-to holds", "leads-to path", "leads-to cycle", "terminates holds", "terminates cycle",
+	})
+}
+
+func TestSearchAgreesWithNaiveOnRandomSystems(t *testing.T) {
+	t.Parallel()
+	seen := map[string]int{}
+	for seed := range seeds(400) {
+		agree(t, random.System(seed), model.Scenario{}, seen)
+	}
+	assert.Subset(t, slices.Collect(maps.Keys(seen)), []string{
+		"eventually-always holds", "eventually-always cycle", "leads-to holds", "leads-to cycle", "terminates holds", "terminates cycle",
+	})
+}
