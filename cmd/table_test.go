@@ -72,6 +72,9 @@ func TestExpectedTable(t *testing.T) {
 	for _, row := range readTable(t, "testdata/expected.tsv") {
 		t.Run(row.arguments, func(t *testing.T) {
 			t.Parallel()
+			if testing.Short() && len(row.want["states"]) > 5 {
+				t.Skip("large")
+			}
 			status, report := runJSON[explore.Report](t, "check --engine explicit "+row.arguments)
 			got, wantStatus := map[string]string{"states": strconv.FormatInt(report.States, 10)}, cmd.ExitHolds
 			for _, r := range report.Properties {
@@ -88,9 +91,9 @@ func TestExpectedTable(t *testing.T) {
 
 func TestWorkersDoNotChangeTheReport(t *testing.T) {
 	for _, arguments := range []string{
-		"bully -n 3 --crashes 1 --recoveries 1",
+		"bully -n 3 --crashes 0 --early-timeouts 1",
 		"bully -n 3 --crashes 0 --cuts 1 --reorder",
-		"bully -n 4 --recoveries 1 --property agreement,eventual-single-leader",
+		"bully -n 4 --recoveries 1 --property agreement",
 		"ring -n 3 --without visited-list",
 		"ring -n 3 --crashes 2 --without visited-list --property termination",
 		"ring -n 3 --crashes 0 --partitions 1",

@@ -1,3 +1,5 @@
+//go:build !race
+
 package memory
 
 import "golang.org/x/sys/unix"

@@ -1,4 +1,5 @@
-//go:build !linux
+// The race detector sees no ordering in atomic operations outside the Go heap.
+//go:build !linux || race
 
 package memory
 
