@@ -73,6 +73,10 @@ func (s *subject) blame(guard *rules.Guard, fault *rules.Fault, path runs.Path) 
 	if err != nil {
 		return &Fault{Fault: fault}
 	}
+	return s.blameRun(fault, run)
+}
+
+func (s *subject) blameRun(fault *rules.Fault, run *runs.Run) *Fault {
 	conclusion := "In this state " + fault.Error() + "."
 	if fault.Step != nil {
 		conclusion = "In the next step " + fault.Error() + "."

@@ -303,3 +303,20 @@ func (m Info) findRules(typed []string) (set, error) {
 func (s Scenario) On(r Rule) bool {
 	return slices.Contains(s.With, r.Name) || !r.Off && !slices.Contains(s.Without, r.Name)
 }
+
+// Switched returns the scenario, resolved, with further rules switched. These
+// override the scenario's own.
+func (s Scenario) Switched(m Info, with, without []string) (Scenario, error) {
+	on, onErr := m.findRules(with)
+	off, offErr := m.findRules(without)
+	if err := cmp.Or(onErr, offErr); err != nil {
+		return s, err
+	}
+	overridden := func(name string) bool {
+		found, _ := m.findRules([]string{name}) // Resolve reports a name that is unknown
+		return found&(on|off) != 0
+	}
+	s.With = append(slices.DeleteFunc(slices.Clone(s.With), overridden), with...)
+	s.Without = append(slices.DeleteFunc(slices.Clone(s.Without), overridden), without...)
+	return s.Resolve(m)
+}

@@ -10,9 +10,6 @@ import (
 type Trace struct {
 	// Protocol is the model's name.
 	Protocol string `json:"protocol"`
-	// Package is the import path of a user's protocol, if known. It is for
-	// people: nothing builds or runs it.
-	Package string `json:"package,omitempty"`
 	// Scenario is zero for a plain transition system.
 	Scenario model.Scenario `json:"scenario,omitzero"`
 

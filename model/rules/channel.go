@@ -68,6 +68,11 @@ func (p *Program) AddChannel(c *Channel) {
 	p.Slots[c.slot].Channel = c
 }
 
+// Between returns the slot of the channel from one node to another, or NoSlot.
+func (p *Program) Between(from, to ID) Slot {
+	return Slot(slices.IndexFunc(p.Slots, func(s SlotInfo) bool { return s.Channel != nil && s.Channel.From == from && s.Channel.To == to }))
+}
+
 // Slot returns the channel's slot.
 func (c *Channel) Slot() Slot { return c.slot }
 

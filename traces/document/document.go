@@ -21,6 +21,9 @@ import (
 // MaxSize is the most bytes that Read accepts.
 const MaxSize = 64 << 20
 
+// ErrForeign marks a file that is sound JSON but not of the format asked for.
+var ErrForeign = errors.New("it is not a recount")
+
 // A Format is a kind of file at its current version.
 type Format struct {
 	// Name is stored in the file, and Noun used in errors.
@@ -88,7 +91,7 @@ func Read[T any](r io.Reader, f Format, body *T, validate func() error) error {
 	case errors.As(err, &syntax):
 		return locate(data, err)
 	case h.Format != f.Name:
-		return fmt.Errorf(`it is not a recount %s: it lacks "format": %q`, f.Noun, f.Name)
+		return fmt.Errorf(`%w %s: it lacks "format": %q`, ErrForeign, f.Noun, f.Name)
 	case err != nil:
 		return locate(data, err)
 	case h.Version > f.Version:

@@ -95,13 +95,8 @@ type letter struct {
 }
 
 func (p *post) carry(program *rules.Program, t *rules.Transition, s *traces.Step) {
-	between := func(from, to rules.ID) rules.Slot {
-		return rules.Slot(slices.IndexFunc(program.Slots, func(slot rules.SlotInfo) bool {
-			return slot.Channel != nil && slot.Channel.From == from && slot.Channel.To == to
-		}))
-	}
 	if s.Message != nil {
-		slot := between(t.Step.Peer, t.Step.Node)
+		slot := program.Between(t.Step.Peer, t.Step.Node)
 		at := slices.IndexFunc(p.queues[slot], func(l letter) bool { return l.item == t.Step.Message })
 		if s.Message.ID = p.queues[slot][at].id; s.Kind != rules.Duplicate {
 			p.queues[slot] = slices.Delete(p.queues[slot], at, at+1)
@@ -113,7 +108,7 @@ func (p *post) carry(program *rules.Program, t *rules.Transition, s *traces.Step
 		}
 		p.sent++
 		if s.Effects[i].Message.ID = p.sent; !e.Discarded {
-			slot := between(t.Step.Node, e.To)
+			slot := program.Between(t.Step.Node, e.To)
 			p.queues[slot] = append(p.queues[slot], letter{e.Message, p.sent})
 		}
 	}
