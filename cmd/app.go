@@ -12,11 +12,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/recount/recount/cmd/internal/build"
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/traces"
@@ -38,10 +40,18 @@ type App struct {
 	Models []model.Model
 
 	status int
+	// pkg is the model of the package that this program was built around, if it was.
+	pkg model.Model
 }
 
 // Main runs the command on the process's arguments, with these models beside the built-in ones, and exits.
 func Main(models ...model.Model) {
+	app := &App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Models: models}
+	os.Exit(app.Run(interruptible(), os.Args[1:]))
+}
+
+// interruptible returns a context that ends at the first signal to stop.
+func interruptible() context.Context {
 	ctx, interrupt := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -50,8 +60,7 @@ func Main(models ...model.Model) {
 		signal.Stop(signals) // a second one ends the process at once
 		interrupt()
 	}()
-	app := &App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Models: models}
-	os.Exit(app.Run(ctx, os.Args[1:]))
+	return ctx
 }
 
 // Run runs the command and returns its exit status.
@@ -60,15 +69,29 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	root := a.root()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	err := root.ExecuteContext(ctx)
+	if elsewhere, ok := errors.AsType[inPackage](err); ok {
+		err = a.runInPackage(ctx, string(elsewhere), args)
+	}
 	if err == nil {
 		return a.status
 	}
 	text := traces.Printable(err.Error()) + "\n"
+	if failure, ok := errors.AsType[*build.Error](err); ok {
+		text += printableLines(failure.Output)
+	}
 	if fault, ok := errors.AsType[*explore.Fault](err); ok {
 		text = "faulty model: " + fault.Text(style(a.Stderr))
 	}
 	a.warn("recount: " + text)
 	return ExitError
+}
+
+func printableLines(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(text, "\t", "    ")) {
+		b.WriteString(traces.Printable(strings.TrimRight(line, "\r\n")) + "\n")
+	}
+	return b.String()
 }
 
 func (a *App) root() *cobra.Command {
@@ -86,12 +109,7 @@ input or a faulty model; 3 nothing is violated but something is undecided.`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		Args:          cobra.ArbitraryArgs,
-		RunE: func(c *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return c.Help()
-			}
-			return unknownCommand(c, args[0])
-		},
+		RunE:          helpOrUnknown,
 	}
 	// A mistyped command is the first thing wrong, not the flags that follow it.
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
@@ -103,22 +121,21 @@ input or a faulty model; 3 nothing is violated but something is undecided.`,
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
-	root.AddCommand(a.checkCommand(), a.listCommand())
+	root.AddCommand(a.checkCommand(), a.sweepCommand(), a.replayCommand(), a.newCommand(), a.listCommand())
+	strictBuiltins(root)
 	return root
 }
 
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == modulePath {
+			if module.Path == build.Module {
 				return cmp.Or(module.Version, "(devel)")
 			}
 		}
 	}
 	return "(devel)"
 }
-
-const modulePath = "github.com/recount/recount"
 
 // conclude sets the exit status for a verdict.
 func (a *App) conclude(v explore.Verdict) {

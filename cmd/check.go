@@ -17,27 +17,25 @@ func (a *App) checkCommand() *cobra.Command {
 		Use:   "check PROTOCOL",
 		Short: "Check a protocol's properties in one scenario",
 		Long: `Check explores every run of a protocol within the scenario's budgets of faults.
-Each property holds, is violated (with the story of how), or is incomplete.`,
+Each property holds, is violated (with the story of how), or is incomplete.
+
+` + protocolHelp,
 		Example: `  recount check bully --recoveries 1
   recount check ring -n 3 --without visited-list
   recount check bully -n 4 --crashes 0 --property agreement --json
-  recount check bully --losses 1 --out traces/`,
+  recount check bully --losses 1 --out traces/
+  recount check ./myproto --crashes 2`,
 		Args:              oneArgument,
 		ValidArgsFunction: a.completeProtocol,
 	}
-	scenario, run := a.addScenarioFlags(c), a.addCheckFlags(c)
-	out := c.Flags().String("out", "", "save each counterexample as `DIR`/PROPERTY.json")
-	asJSON := c.Flags().Bool("json", false, "print the report as JSON")
-	cobra.CheckErr(c.MarkFlagDirname("out"))
+	scenario, run := a.addScenarioFlags(c, false), a.addCheckFlags(c)
+	out, asJSON := addOutFlag(c), addJSONFlag(c)
 	c.RunE = func(c *cobra.Command, args []string) error {
-		m, err := a.named(args[0])
+		m, err := a.resolve(args[0])
 		if err != nil {
 			return err
 		}
-		if info, err := os.Stat(*out); err == nil && !info.IsDir() {
-			return fmt.Errorf("--out: %s is not a directory", *out)
-		}
-		ctx, cancel := run.limited(c.Context())
+		ctx, cancel := explore.Within(c.Context(), run.timeout)
 		defer cancel()
 		options := run.options
 		options.Scenario = scenario.of(m.Describe())
@@ -52,16 +50,40 @@ Each property holds, is violated (with the story of how), or is incomplete.`,
 	return c
 }
 
+func addJSONFlag(c *cobra.Command) *bool {
+	return c.Flags().Bool("json", false, "print the result as JSON")
+}
+
+func addOutFlag(c *cobra.Command) *string {
+	out := new(string)
+	c.Flags().Var(parsed("DIR", "", out, func(typed string) (string, error) {
+		if info, err := os.Stat(typed); err == nil && !info.IsDir() {
+			return "", fmt.Errorf("%s is not a directory", typed)
+		}
+		return parsePath(typed)
+	}), "out", "save each counterexample as DIR/PROPERTY.json")
+	cobra.CheckErr(c.MarkFlagDirname("out"))
+	return out
+}
+
 func (a *App) saveTraces(report *explore.Report, dir string) error {
 	for _, r := range report.Properties {
 		if dir == "" || r.Verdict != explore.Violated || r.Trace == nil {
 			continue
 		}
 		path := filepath.Join(dir, r.Name+".json")
-		if err := r.Trace.Save(path); err != nil {
-			return fmt.Errorf("--out: %w", err)
+		if err := a.saved(path, r.Trace.Save(path)); err != nil {
+			return err
 		}
-		a.warn("saved " + traces.Printable(path) + "\n")
 	}
+	return nil
+}
+
+// saved reports how saving a file went.
+func (a *App) saved(path string, err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	a.warn("saved " + traces.Printable(path) + "\n")
 	return nil
 }

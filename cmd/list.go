@@ -17,13 +17,13 @@ func (a *App) listCommand() *cobra.Command {
 		Use:               "list [PROTOCOL]",
 		Short:             "List the protocols, with their rules and properties",
 		Example:           "  recount list\n  recount list bully",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              oneArgument,
 		ValidArgsFunction: a.completeProtocol,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return a.print(listing(style(a.Stdout), a.models(), append(invariants.Election(), invariants.OneLeaderPerTerm())))
 			}
-			m, err := a.named(args[0])
+			m, err := a.resolve(args[0])
 			if err != nil {
 				return err
 			}

@@ -1,7 +1,9 @@
 package cmd
 
 import (
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +13,27 @@ import (
 )
 
 func (a *App) models() []model.Model { return slices.Concat(a.Models, catalogue.All()) }
+
+const protocolHelp = `PROTOCOL is a name from "recount list", or the path of a Go package, such as
+./myproto, that exports a Protocol or a System. The Go tool builds it.`
+
+// resolve returns the model that a PROTOCOL argument stands for. For the path of
+// a package it returns an inPackage, unless this program was built around that package.
+func (a *App) resolve(argument string) (model.Model, error) {
+	m, err := a.named(argument)
+	if err == nil {
+		return m, nil
+	}
+	if info, statErr := os.Stat(argument); (statErr != nil || !info.IsDir()) && !looksLikePath(argument) {
+		return nil, err
+	}
+	if a.pkg != nil {
+		return a.pkg, nil
+	}
+	return nil, inPackage(argument)
+}
+
+func looksLikePath(s string) bool { return strings.HasPrefix(s, ".") || strings.ContainsAny(s, `/\`) }
 
 // named returns the model that has a name.
 func (a *App) named(name string) (model.Model, error) {
@@ -26,7 +49,10 @@ func (a *App) named(name string) (model.Model, error) {
 	return models[i], nil
 }
 
-func (a *App) completeProtocol(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+func (a *App) completeProtocol(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if looksLikePath(typed) {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
 	var offers []string
 	for _, m := range a.models() {
 		if len(args) == 0 {

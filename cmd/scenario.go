@@ -19,13 +19,16 @@ const (
 type scenarioFlags struct {
 	scenario model.Scenario
 	set      *pflag.FlagSet
+	// If ranged, numbers go to axes instead of scenario.
+	ranged bool
+	axes   []*axis
 }
 
-func (a *App) addScenarioFlags(c *cobra.Command) *scenarioFlags {
-	f := &scenarioFlags{scenario: model.Scenario{Crashes: defaultCrashes}, set: pflag.NewFlagSet("scenario", pflag.ContinueOnError)}
+func (a *App) addScenarioFlags(c *cobra.Command, ranged bool) *scenarioFlags {
+	f := &scenarioFlags{scenario: model.Scenario{Crashes: defaultCrashes}, set: pflag.NewFlagSet("scenario", pflag.ContinueOnError), ranged: ranged}
 	s, set := &f.scenario, f.set
 	set.SortFlags, c.Flags().SortFlags = false, false
-	set.VarP(parsed("N", "3", &s.N, atLeast(1)), "nodes", "n", "number of nodes, with IDs 0 to N-1")
+	set.VarP(f.number("N", "3", func(s *model.Scenario) *int { return &s.N }, atLeast(1)), "nodes", "n", "number of nodes, with IDs 0 to N-1")
 	set.Var(ids(&s.Ring), "ring", "the nodes' IDs in ring order, such as 3,5,6,0,1,4")
 	set.Var(ids(&s.Down), "down", "nodes that are down at first")
 	set.Var(ids(&s.Initiators), "initiators", "nodes that may start on their own (default all)")
@@ -39,12 +42,12 @@ func (a *App) addScenarioFlags(c *cobra.Command) *scenarioFlags {
 		if fault == model.Crashes {
 			text = "1"
 		}
-		set.Var(parsed("K", text, s.Budget(fault), budget(fault)), fault.String(), usage[fault])
+		set.Var(f.number("K", text, func(s *model.Scenario) *int { return s.Budget(fault) }, budget(fault)), fault.String(), usage[fault])
 	}
 	set.BoolVar(&s.Reorder, "reorder", false, "let messages on one channel overtake each other")
-	addRuleFlags(set, &s.With, &s.Without)
 	set.Var(parsed("K", "64", &s.MaxQueue, atLeast(1)), "max-queue", "most messages in one channel")
 	c.Flags().AddFlagSet(set)
+	addRuleFlags(c.Flags(), &s.With, &s.Without)
 	a.completeRules(c)
 	return f
 }
@@ -63,7 +66,7 @@ func budget(fault model.Fault) func(string) (int, error) {
 	}
 }
 
-// given reports whether any scenario flag was.
+// given reports whether any scenario flag was, rules aside.
 func (f *scenarioFlags) given() bool {
 	given := false
 	f.set.VisitAll(func(flag *pflag.Flag) { given = given || flag.Changed })
@@ -73,7 +76,7 @@ func (f *scenarioFlags) given() bool {
 // of returns the scenario for a model, with the defaults filled in.
 func (f *scenarioFlags) of(m model.Info) model.Scenario {
 	if m.Plain && !f.given() {
-		return model.Scenario{}
+		return model.Scenario{With: f.scenario.With, Without: f.scenario.Without}
 	}
 	s := f.scenario
 	if s.N == 0 && s.Ring == nil {

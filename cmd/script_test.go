@@ -1,16 +1,19 @@
 package cmd_test
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
 
 	"github.com/recount/recount/cmd"
 	"github.com/recount/recount/invariants"
@@ -32,13 +35,24 @@ func TestMain(m *testing.M) {
 //	status N PROGRAM ARGS...      it exits with N; in its output each duration reads TIME
 //	refused TEXT PROGRAM ARGS...  it exits with 2, and prints only one line, which holds TEXT, on stderr
 func TestScripts(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GOTOOLCHAIN").Output()
+	require.NoError(t, err)
+	var goEnv map[string]string
+	require.NoError(t, json.Unmarshal(out, &goEnv))
+	goEnv["CHECKOUT"], err = filepath.Abs("..")
+	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		UpdateScripts:       *updateScripts,
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"status": scriptStatus, "refused": scriptRefused},
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each program lingers for a second
+			// Scripts that build a package use this checkout, and the caches that are already warm.
+			for name, value := range goEnv {
+				env.Setenv(name, value)
+			}
 			return nil
 		},
 	})

@@ -37,8 +37,8 @@ func parsed[T any](kind, text string, into *T, parse func(string) (T, error)) va
 // list appends what parse makes of each item, between commas or spaces.
 func list[T any](kind string, into *[]T, parse func(string) (T, error)) value {
 	return value{kind: kind, set: func(typed string) error {
-		items := strings.FieldsFunc(typed, func(r rune) bool { return r == ',' })
-		if len(items) == 0 {
+		items := strings.Split(typed, ",")
+		if strings.Trim(typed, ", \t") == "" {
 			return errors.New("the list is empty")
 		}
 		for _, item := range items {
@@ -65,6 +65,13 @@ func ids(into *[]model.ID) value {
 		}
 		return items.set(strings.Join(strings.FieldsFunc(typed, unicode.IsSpace), ","))
 	}}
+}
+
+func parsePath(typed string) (string, error) {
+	if typed == "" {
+		return "", errors.New("the path is empty")
+	}
+	return typed, nil
 }
 
 func parseName(typed string) (string, error) { return typed, nil }

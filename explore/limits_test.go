@@ -61,7 +61,7 @@ func TestAFullChannelLeavesEverythingIncomplete(t *testing.T) {
 	report := check(t, p, model.Scenario{N: 2, MaxQueue: 5}, "agreement")
 	assert.Equal(t, explore.Incomplete, report.Verdict())
 	assert.False(t, report.Exhausted)
-	assert.Equal(t, "channel P0→P1 grew past 5 messages (--max-queue)", report.Properties[0].Reason)
+	assert.Equal(t, "channel P0→P1 grew past --max-queue 5", report.Properties[0].Reason)
 }
 
 func TestWhatGrowsIsNamed(t *testing.T) {

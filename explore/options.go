@@ -46,6 +46,9 @@ type Options struct {
 	// Patience is how long one call of the model's code may take. If 0, it is five seconds.
 	Patience time.Duration
 
+	// Foreign marks the traces as those of a user's package; see traces.Trace.
+	Foreign bool
+
 	// Progress, if not nil, is called a few times a second.
 	Progress func(Progress)
 	// Decided, if not nil, is called with each verdict as soon as it is known. It

@@ -70,7 +70,7 @@ func subjectOf(m model.Model, t *traces.Trace, with, without []string) (*subject
 	if err != nil {
 		return nil, err
 	}
-	o := Options{Scenario: scenario}
+	o := Options{Scenario: scenario, Foreign: t.Foreign}
 	if t.Property != "" && !t.Witness {
 		o.Properties = []string{t.Property}
 	}

@@ -68,9 +68,17 @@ type Report struct {
 
 // Verdict is Violated if any property is, else Incomplete if any is, else Holds.
 func (r *Report) Verdict() Verdict {
-	for _, worst := range []Verdict{Violated, Incomplete} {
-		if slices.ContainsFunc(r.Properties, func(p Result) bool { return p.Verdict == worst }) {
-			return worst
+	var all []Verdict
+	for _, p := range r.Properties {
+		all = append(all, p.Verdict)
+	}
+	return worst(all)
+}
+
+func worst(verdicts []Verdict) Verdict {
+	for _, v := range []Verdict{Violated, Incomplete} {
+		if slices.Contains(verdicts, v) {
+			return v
 		}
 	}
 	return Holds

@@ -47,7 +47,7 @@ func (s *subject) follow(guard *rules.Guard, path runs.Path) (*runs.Run, error) 
 }
 
 func (s *subject) record(run *runs.Run, conclusion string) *traces.Trace {
-	t := &traces.Trace{Protocol: s.info.Name, Scenario: s.Scenario, Conclusion: conclusion}
+	t := &traces.Trace{Protocol: s.info.Name, Foreign: s.Foreign, Scenario: s.Scenario, Conclusion: conclusion}
 	run.Record(t)
 	return t
 }

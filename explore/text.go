@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
@@ -53,11 +52,6 @@ func (v Verdict) Tone() traces.Tone {
 	}
 }
 
-// pad fills text out to a width.
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(0, width-utf8.RuneCountInString(text)))
-}
-
 // Detail says in a few words what stands behind the verdict.
 func (r Result) Detail() string {
 	switch {
@@ -84,17 +78,11 @@ func (r *Report) Text(style traces.Style) string {
 		title += ": " + Describe(r.Scenario)
 	}
 	b.WriteString(style.Paint(traces.Strong, title) + "\n\n")
-	width := 0
+	var rows [][]span
 	for _, p := range r.Properties {
-		width = max(width, utf8.RuneCountInString(p.Name))
+		rows = append(rows, []span{{traces.Plain, p.Name}, {p.Verdict.Tone(), string(p.Verdict)}, {traces.Faint, p.Detail()}})
 	}
-	for _, p := range r.Properties {
-		line := "  " + style.Paint(traces.Plain, pad(p.Name, width)) + "  " + style.Paint(p.Verdict.Tone(), string(p.Verdict))
-		if detail := p.Detail(); detail != "" {
-			line += " " + style.Paint(traces.Faint, "("+detail+")")
-		}
-		b.WriteString(line + "\n")
-	}
+	b.WriteString(grid(style, rows))
 	r.writeStories(&b, style)
 	b.WriteString("\n")
 	note := func(tone traces.Tone, label string, items ...string) {
@@ -140,11 +128,12 @@ func sameRun(a, b *traces.Trace) bool {
 // coverage says how far the search got.
 func (r *Report) coverage() string {
 	states, took := humanize.Comma(r.States)+" states", Rounded(r.Elapsed)
+	all := "all " + states
 	if r.States == 1 {
-		states = "1 state"
+		states, all = "1 state", "the only state"
 	}
 	if r.Exhausted && r.Stopped == "" {
-		return fmt.Sprintf("Searched all %s in %v", states, took)
+		return fmt.Sprintf("Searched %s in %v", all, took)
 	}
 	text := fmt.Sprintf("Searched %s in %v", states, took)
 	if r.Depth >= 0 {

@@ -11,8 +11,8 @@ import (
 //
 // S and M are plain Go: numbers, strings, structs, slices, maps, pointers and
 // interfaces, exported or not. They are values. A message is copied when it is
-// sent and a state after each step, so two parts of one may not share a pointer
-// or a map. Fields of S tagged `recount:"durable"` are what [Node.Persist] saves.
+// sent and a state after each step, so two parts of one may not share a pointer,
+// a map or a slice's array. Fields of S tagged `recount:"durable"` are what [Node.Persist] saves.
 //
 // A handler must depend on nothing but its node and its event: not on the order
 // of a map, a clock, a random source or a variable outside it.

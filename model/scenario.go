@@ -141,8 +141,8 @@ func (s Scenario) Args() []string {
 	return args
 }
 
-// String returns Args as one line.
-func (s Scenario) String() string { return strings.Join(s.Args(), " ") }
+// String returns Args as one line, or nothing for the zero scenario.
+func (s Scenario) String() string { return note(!s.IsZero(), strings.Join(s.Args(), " ")) }
 
 func joinIDs(ids []ID) string {
 	return join(ids, func(id ID) string { return strconv.Itoa(int(id)) }, ",")

@@ -119,7 +119,7 @@ func TestACutStepIsEnabledButLeadsNowhere(t *testing.T) {
 		why   string
 	}{
 		{starting((*node).OutOfBounds), rules.OutOfBounds, "^$"},
-		{sending("a", "b", "c"), rules.OverLimit, `^channel P0→P1 grew past 2 messages \(--max-queue\)$`},
+		{sending("a", "b", "c"), rules.OverLimit, `^channel P0→P1 grew past --max-queue 2$`},
 		{growing, rules.OverLimit, "^P0's state.Entries grew past the size limit"},
 	} {
 		w := begin(t, test.model, byP0(model.Scenario{N: 2, MaxQueue: 2}))

@@ -26,7 +26,7 @@ const (
 
 // Paint returns text made Printable, in a tone.
 func (s Style) Paint(tone Tone, text string) string {
-	if text = Printable(text); !s.Colour || tone == Plain {
+	if text = Printable(text); !s.Colour || tone == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + string(tone) + "m" + text + "\x1b[0m"
@@ -77,7 +77,7 @@ func (t *Trace) Opening() string {
 		case f.Name == rules.FieldStatus && f.Value == rules.StatusDown && f.Node != nil:
 			facts = append(facts, f.Node.String()+" is down")
 		case f.Name == rules.FieldCut && f.Node == nil && f.Value != "":
-			facts = append(facts, "cut: "+f.Value)
+			facts = append(facts, "the network lacks "+List(strings.Fields(f.Value)))
 		}
 	}
 	if len(facts) == 0 {

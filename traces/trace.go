@@ -10,6 +10,9 @@ import (
 type Trace struct {
 	// Protocol is the model's name.
 	Protocol string `json:"protocol"`
+	// Foreign says that the model was loaded from a package, so that a built-in
+	// one of the same name must not be taken for it.
+	Foreign bool `json:"foreign,omitempty"`
 	// Scenario is zero for a plain transition system.
 	Scenario model.Scenario `json:"scenario,omitzero"`
 

@@ -3,7 +3,6 @@ package traces
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -146,11 +145,10 @@ func (s *Step) Deeds() []string {
 
 // Differences words the changes that the headline and the deeds do not already tell.
 func (s *Step) Differences() []string {
-	told := []string{rules.FieldStatus, rules.FieldPartition, rules.FieldCut, rules.FieldClaims}
 	var words []string
 	for _, c := range s.Changes {
 		label := c.Label()
-		if s.Kind != rules.Act && slices.Contains(told, c.Name) {
+		if s.Kind != rules.Act && (c.Node == nil || c.Name == rules.FieldStatus) {
 			continue
 		}
 		if c.Node != nil && *c.Node == OrNone(s.Node) && s.Kind != rules.CutLink {

@@ -79,7 +79,7 @@ func (c Checker) check(t testing.TB, m model.Model, s model.Scenario, properties
 	t.Helper()
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
-	c.options.Scenario, c.options.Properties = s, properties
+	c.options.Scenario, c.options.Properties, c.options.Foreign = s, properties, true
 	report, err := explore.Check(ctx, m, c.options)
 	if err != nil {
 		t.Fatal(explain(err))

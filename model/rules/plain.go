@@ -44,7 +44,7 @@ func (p *Program) Steps(s State) ([]Transition, error) {
 
 // Overfull explains an Overflow in a channel.
 func (p *Program) Overfull(slot Slot) string {
-	return fmt.Sprintf("%s grew past %d messages (--max-queue)", p.Slots[slot].Name, p.Slots[slot].Channel.Max)
+	return fmt.Sprintf("%s grew past --max-queue %d", p.Slots[slot].Name, p.Slots[slot].Channel.Max)
 }
 
 func (s State) apply(updates []*Update) {

@@ -267,3 +267,16 @@ func TestShiftMovesEveryEpochAndNothingElse(t *testing.T) {
 	_, traits = encode(t, newCodec[[]epoch](t), nil, codec.Options{})
 	assert.False(t, traits.HasEpoch)
 }
+
+func TestSlicesThatShareAnArrayAreRefused(t *testing.T) {
+	type pair struct{ A, B []int }
+	c, err := codec.New[pair]("state", nil)
+	require.NoError(t, err)
+	array := []int{1, 2}
+	for _, shared := range []pair{{array, array}, {array[:1], array[1:]}} {
+		_, _, err = c.Encode(&shared, codec.Options{})
+		require.ErrorContains(t, err, "state.B shares its array with another slice")
+	}
+	_, _, err = c.Encode(&pair{array[:1:1], array[1:]}, codec.Options{})
+	require.NoError(t, err)
+}

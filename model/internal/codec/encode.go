@@ -11,12 +11,16 @@ import (
 
 var errShared = errors.New("shares a pointer or map with another field, or with itself, which a copy would not; store separate values")
 
+var errOverlap = errors.New("shares its array with another slice, which a copy would not; store a clone")
+
 type encoder struct {
 	types  *registry
 	shift  int64
 	out    []byte
 	traits Traits
+	// seen holds the maps and pointers met so far, and arrays the memory behind the slices.
 	seen   map[uintptr]bool
+	arrays [][2]uintptr
 }
 
 func (e *encoder) uint(x uint64) { e.out = binary.AppendUvarint(e.out, x) }
@@ -122,6 +126,12 @@ func inside(err *FieldError) *FieldError {
 func (e *encoder) reference(v reflect.Value, depth int) *FieldError {
 	switch v.Kind() {
 	case reflect.Slice:
+		if from, to := v.Pointer(), v.Pointer()+uintptr(v.Cap())*v.Type().Elem().Size(); from < to {
+			if slices.ContainsFunc(e.arrays, func(a [2]uintptr) bool { return a[0] < to && from < a[1] }) {
+				return &FieldError{Err: errOverlap}
+			}
+			e.arrays = append(e.arrays, [2]uintptr{from, to})
+		}
 		e.uint(uint64(v.Len()) + 1)
 		return e.elements(v, depth)
 	case reflect.Interface:

@@ -71,6 +71,8 @@ func text(v reflect.Value) string {
 		elem := addressable(v.Elem())
 		if v.Kind() == reflect.Interface && elem.Kind() == reflect.Struct {
 			return elem.Type().Name() + text(elem)
+		} else if v.Kind() == reflect.Interface && elem.Type().PkgPath() != "" {
+			return elem.Type().Name() + "(" + text(elem) + ")"
 		}
 		return text(elem)
 	case reflect.Slice, reflect.Array:

@@ -1,0 +1,103 @@
+package cmd_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/stretchr/testify/require"
+)
+
+var fence = regexp.MustCompile("(?ms)^```(console|diff|go file=\\S+)\n(.*?)^```$")
+
+// TestDocs runs each page of the docs in a folder of its own. In a console block,
+// each command must print what follows it, where a line "…" stands for any
+// lines. A diff block is applied to the file that its first line names, and a
+// block marked "go file=PATH" must be found in that file. With -update, the
+// output of each command that has no "…" is rewritten.
+func TestDocs(t *testing.T) {
+	pages, err := filepath.Glob("../docs/*.md")
+	require.NoError(t, err)
+	for _, page := range append(pages, "../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile(page)
+			require.NoError(t, err)
+			if testing.Short() && strings.Contains(string(text), "$ recount new") {
+				t.Skip("builds Go packages")
+			}
+			dir := t.TempDir()
+			updated := fence.ReplaceAllStringFunc(string(text), func(block string) string {
+				parts := fence.FindStringSubmatch(block)
+				switch kind, body := parts[1], parts[2]; kind {
+				case "console":
+					return "```console\n" + runConsole(t, dir, body) + "```"
+				case "diff":
+					applyDiff(t, dir, body)
+				default:
+					source, err := os.ReadFile(filepath.Join(dir, strings.TrimPrefix(kind, "go file=")))
+					require.NoError(t, err)
+					require.Contains(t, string(source), body)
+				}
+				return block
+			})
+			if *updateScripts && updated != string(text) {
+				require.NoError(t, os.WriteFile(page, []byte(updated), 0o644))
+			}
+		})
+	}
+}
+
+var anyDuration = regexp.MustCompile(`\b(\d+(\.\d+)?(ms|s))\b`)
+
+// runConsole returns the block as it should read.
+func runConsole(t *testing.T, dir, block string) string {
+	t.Helper()
+	var result string
+	for _, entry := range strings.Split("\n"+strings.TrimSuffix(block, "\n"), "\n$ ")[1:] {
+		line, want, _ := strings.Cut(entry+"\n", "\n")
+		argv, err := shellquote.Split(line)
+		require.NoError(t, err)
+		command := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+		command.Dir, command.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+		out, _ := command.CombinedOutput() // the output tells a failure, and many are meant
+		pattern := regexp.QuoteMeta(anyDuration.ReplaceAllString(want, "TIME"))
+		pattern = `\A` + regexp.MustCompile(`(?m)^ *…\n`).ReplaceAllString(pattern, `(?s:.*)`) + `\z`
+		if got := anyDuration.ReplaceAllString(string(out), "TIME"); !regexp.MustCompile(pattern).MatchString(got) {
+			require.True(t, *updateScripts && !strings.Contains(want, "…\n"), "$ %s\nprints:\n%s\nbut the page says:\n%s", line, out, want)
+			want = string(out)
+		}
+		result += "$ " + line + "\n" + want
+	}
+	return result
+}
+
+func applyDiff(t *testing.T, dir, diff string) {
+	t.Helper()
+	header, hunks, _ := strings.Cut(diff, "\n")
+	path := filepath.Join(dir, strings.TrimPrefix(header, "--- "))
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	source := string(data)
+	for hunk := range strings.SplitSeq(hunks, "@@\n") {
+		var before, after string
+		for line := range strings.Lines(hunk) {
+			if line == "\n" {
+				line = " \n"
+			}
+			if line[0] != '+' {
+				before += line[1:]
+			}
+			if line[0] != '-' {
+				after += line[1:]
+			}
+		}
+		require.Equal(t, 1, strings.Count(source, before), "%s should hold this once:\n%s", path, before)
+		source = strings.Replace(source, before, after, 1)
+	}
+	require.NoError(t, os.WriteFile(path, []byte(source), 0o644))
+}
