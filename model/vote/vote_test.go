@@ -1,0 +1,90 @@
+package vote_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/explore/exploretest"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/vote"
+)
+
+var explicit = exploretest.With(explore.Options{Engine: explore.Explicit})
+
+const (
+	safe    = "one-leader-per-term"
+	settles = "eventual-single-leader"
+)
+
+func TestPromisesHoldWithoutBounds(t *testing.T) {
+	for _, test := range []struct {
+		scenario model.Scenario
+		states   int64
+	}{
+		{model.Scenario{N: 1, Crashes: 1}, 4},
+		{model.Scenario{N: 3, Crashes: 1}, 337},
+		{model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, 1_574},
+		{model.Scenario{N: 4, Crashes: 1}, 1_997},
+	} {
+		t.Run(test.scenario.String(), func(t *testing.T) {
+			report := explicit.Holds(t, vote.Protocol(), test.scenario)
+			assert.Equal(t, test.states, report.States)
+			assert.False(t, report.Property(safe).Bounded)
+		})
+	}
+}
+
+func TestBugs(t *testing.T) {
+	free := []string{"free-timer"}
+	for name, test := range map[string]struct {
+		fixed         model.Scenario
+		with, without []string
+		property      string
+		steps         int
+		// states is the size of the space once the bug is fixed.
+		states int64
+	}{
+		"half quorum of 2": {model.Scenario{N: 2, With: free}, []string{"half-quorum"}, nil, safe, 2, 13},
+		"half quorum of 4": {model.Scenario{N: 4, With: free}, []string{"half-quorum"}, nil, safe, 6, 13_657},
+		"forgotten vote":   {model.Scenario{N: 3, With: free}, []string{"forget-vote"}, nil, safe, 7, 329},
+		"late persist":     {model.Scenario{N: 3, Crashes: 1, Recoveries: 1, With: free}, nil, []string{"persist-first"}, safe, 7, 2_665},
+		"no retry":         {model.Scenario{N: 3, EarlyTimeouts: 2}, nil, []string{"retry"}, settles, 9, 20_111},
+	} {
+		t.Run(name, func(t *testing.T) {
+			broken := test.fixed
+			broken.With, broken.Without = append(test.with, broken.With...), test.without
+			trace := explicit.Violates(t, vote.Protocol(), broken, test.property).Property(test.property).Trace
+			assert.Len(t, trace.Steps, test.steps)
+			assert.True(t, trace.Shortest)
+
+			assert.Equal(t, test.states, explicit.Holds(t, vote.Protocol(), test.fixed, test.property).States)
+		})
+	}
+}
+
+func TestHalfQuorumHidesAtAnOddSize(t *testing.T) {
+	report := explicit.Holds(t, vote.Protocol(), model.Scenario{N: 3, With: []string{"free-timer", "half-quorum"}}, safe)
+	assert.Contains(t, report.NeverFired, "rule half-quorum")
+}
+
+func TestACappedTermLeavesLivenessUndecided(t *testing.T) {
+	for name, scenario := range map[string]model.Scenario{
+		"free timer":  {N: 3, With: []string{"free-timer"}},
+		"no majority": {N: 2, Crashes: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report, err := explore.Check(t.Context(), vote.Protocol(), explore.Options{Scenario: scenario, Engine: explore.Explicit})
+			require.NoError(t, err)
+			assert.Equal(t, explore.Holds, report.Property(safe).Verdict)
+			assert.True(t, report.Property(safe).Bounded)
+			assert.Equal(t, explore.Incomplete, report.Property(settles).Verdict)
+		})
+	}
+}
+
+func TestWithNoHeartbeatADeposedLeaderIsNeverTold(t *testing.T) {
+	exploretest.Violates(t, vote.Protocol(), model.Scenario{N: 3, Partitions: 1}, settles)
+}
