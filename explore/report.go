@@ -100,8 +100,11 @@ func assumptions(m model.Info, s model.Scenario) []string {
 	}
 	var all []string
 	for _, t := range m.Timers {
+		if t.Kind == model.FreeTimer {
+			continue
+		}
 		text := fmt.Sprintf("the %s timer %s", t.Name, t.Kind.Assumption())
-		if s.EarlyTimeouts > 0 && t.Kind != model.FreeTimer {
+		if s.EarlyTimeouts > 0 {
 			text += ", early timeouts aside"
 		}
 		all = append(all, text)

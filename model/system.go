@@ -20,8 +20,8 @@ const MaxInitialStates = 1 << 20
 type System struct {
 	// Name is required. Doc says in a sentence what the system is.
 	Name, Doc string
-	// Properties are checked unless others are asked for.
-	Properties []Property
+	// Properties are checked unless others are asked for, and Lemmas only when they are.
+	Properties, Lemmas []Property
 
 	variables []func(*rules.Program) (variable, error)
 	actions   []systemAction
@@ -151,7 +151,7 @@ func (m *Move) OutOfBounds() { m.look.cut = rules.OutOfBounds }
 
 // Describe implements [Model].
 func (s *System) Describe() Info {
-	return Info{Name: s.Name, Doc: s.Doc, Properties: s.Properties, Plain: true}
+	return Info{Name: s.Name, Doc: s.Doc, Properties: s.Properties, Lemmas: s.Lemmas, Plain: true}
 }
 
 type variable struct {

@@ -20,7 +20,7 @@ func Example() {
 	//         sends Election to P1
 	//         Phase: idle → electing; timers: none → answer
 	//   2 ! P1 crashes
-	//         never delivered: Election from P0
+	//         never delivered: Election from P0 to P1
 	//   3   P0's answer timer fires
 	//         sends Victory to P1 (unreachable)
 	//         leader: none → P0; Phase: electing → idle; timers: answer → none

@@ -49,7 +49,7 @@ func (t *Trace) Passages() []Passage {
 		p := Passage{Headline: s.Headline(), Deeds: s.Deeds(), Differences: s.Differences()}
 		for _, e := range s.Effects {
 			if e.Kind == rules.Send {
-				sent[e.Message.ID] = fmt.Sprintf("%s from %v", e.Message.Text, *s.Node)
+				sent[e.Message.ID] = fmt.Sprintf("%s from %v to %v", e.Message.Text, *s.Node, *e.To)
 			}
 		}
 		var dropped []string

@@ -49,7 +49,7 @@ func Message[T any](v *T) (kind, whole string) {
 		name, f := rv.Type().Field(i).Name, field(rv, i)
 		if strings.EqualFold(name, "kind") {
 			kind = text(f)
-		} else if !f.IsZero() || f.CanInt() || f.CanUint() {
+		} else if !f.IsZero() || f.CanInt() || f.CanUint() || f.Kind() == reflect.Struct {
 			shown = append(shown, name+"="+text(f))
 		}
 	}
