@@ -50,7 +50,7 @@ type Channel struct {
 
 	program  *Program
 	slot     Slot
-	contents Interner[string]
+	contents sequences
 	updates  Memo[channelOpKey, *Update]
 }
 
@@ -63,7 +63,7 @@ type channelOpKey struct {
 // AddChannel adds c as a slot.
 func (p *Program) AddChannel(c *Channel) {
 	c.program = p
-	c.contents.ID("")
+	c.contents = newSequences()
 	c.slot = p.AddSlot(fmt.Sprintf("channel %v→%v", c.From, c.To), c.To, c)
 	p.Slots[c.slot].Channel = c
 }
@@ -77,7 +77,7 @@ func (p *Program) Between(from, to ID) Slot {
 func (c *Channel) Slot() Slot { return c.slot }
 
 // Len implements Domain.
-func (c *Channel) Len() int { return c.contents.Len() }
+func (c *Channel) Len() int { return len(c.contents.values) }
 
 // Key implements Domain.
 func (c *Channel) Key(v Value) string {
@@ -99,16 +99,7 @@ func (c *Channel) Fields(v Value) []Field {
 }
 
 // Items returns the messages of a value, oldest first or, in a multiset, by key.
-func (c *Channel) Items(v Value) []Item {
-	return c.appendItems(nil, v)
-}
-
-func (c *Channel) appendItems(items []Item, v Value) []Item {
-	for packed := c.contents.At(v); packed != ""; packed = packed[4:] {
-		items = append(items, Item(binary.LittleEndian.Uint32([]byte(packed[:4]))))
-	}
-	return items
-}
+func (c *Channel) Items(v Value) []Item { return c.contents.items(c.contents.values[v]) }
 
 func pack(items []Item) string {
 	packed := make([]byte, 0, 128)
@@ -120,10 +111,10 @@ func pack(items []Item) string {
 
 // Offers returns the distinct messages that can be delivered or, with every, that are held.
 func (c *Channel) Offers(v Value, every bool) []Item {
-	items := c.Items(v)
-	if !c.Reorder && !every {
-		return items[:min(1, len(items))]
+	if v != 0 && !c.Reorder && !every {
+		return []Item{c.contents.nodes[c.contents.values[v]].first}
 	}
+	items := c.Items(v)
 	c.sort(items)
 	return slices.Compact(items)
 }
@@ -137,7 +128,12 @@ func (c *Channel) sort(items []Item) {
 // NewProbe returns the probe for whether the channel holds a message that satisfies holds.
 func (c *Channel) NewProbe(holds func(Item) bool) *Probe {
 	probe := c.program.NewProbe(c.slot, func(v Value) uint32 {
-		return Bit(slices.ContainsFunc(c.appendItems(make([]Item, 0, 32), v), holds))
+		for item := range c.contents.backward(c.contents.values[v]) {
+			if holds(item) {
+				return 1
+			}
+		}
+		return 0
 	})
 	probe.Holds = holds
 	return probe
@@ -160,14 +156,28 @@ func (c *Channel) apply(op ChannelOp, v Value) Value {
 	if op.Clear {
 		return 0
 	}
-	items := c.appendItems(make([]Item, 0, 32), v)
+	n, push := c.contents.values[v], op.Push
+	if c.Reorder || op.Map != nil {
+		n, push = 0, c.rearranged(op, v)
+	} else if op.Take != NoItem {
+		n = c.contents.pop(n)
+	}
+	if int(c.contents.nodes[n].length)+len(push) > c.Max {
+		return Overflow
+	}
+	for _, item := range push {
+		n = c.contents.push(n, item)
+	}
+	return c.contents.valueOf(n)
+}
+
+// rearranged returns the messages after an op that does more than a queue does.
+func (c *Channel) rearranged(op ChannelOp, v Value) []Item {
+	items := c.Items(v)
 	if at := slices.Index(items, op.Take); at >= 0 {
 		items = slices.Delete(items, at, at+1)
 	}
-	if items = append(items, op.Push...); len(items) > c.Max {
-		return Overflow
-	}
-	if op.Map != nil {
+	if items = append(items, op.Push...); op.Map != nil {
 		for i, item := range items {
 			items[i] = op.Map(item)
 		}
@@ -175,5 +185,5 @@ func (c *Channel) apply(op ChannelOp, v Value) Value {
 	if c.Reorder {
 		c.sort(items)
 	}
-	return c.contents.ID(pack(items))
+	return items
 }

@@ -59,6 +59,9 @@ type Kernel struct {
 	columns []column
 	// live holds the walks that are at a question, done those that reached a leaf.
 	live, spare, done []walk
+	requests          []request
+	sink              uint64
+	scratch           []uint64
 	// stale is set when a successor turns out to need more words than there are.
 	stale bool
 

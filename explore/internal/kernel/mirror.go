@@ -39,7 +39,8 @@ type mirror struct {
 	// sparse maps a question and a large answer to a ref.
 	sparse cache
 	// deltas maps an update and a value to the bits that change.
-	deltas cache
+	deltas  cache
+	updates []*rules.Update
 }
 
 // A root maps the value of the slot that a rule looks at first straight to a node.
@@ -83,9 +84,9 @@ type step struct {
 }
 
 type update struct {
+	// key is the high half of the keys in deltas.
 	key    uint64
 	values *[Batch]uint32
-	*rules.Update
 }
 
 // follow catches up with the layout.
@@ -257,7 +258,9 @@ func (k *Kernel) newLeaf(n *tables.Node, mark int) leaf {
 		for _, u := range o.Updates {
 			v, known := tables.Known(path, u.Slot)
 			if !known && !k.constant(u.Slot) || !k.difference(s.delta, u, v) {
-				s.updates = append(s.updates, update{key: uint64(u.ID+1) << 32, values: &k.columns[u.Slot].values, Update: u})
+				s.updates = append(s.updates, update{key: uint64(u.ID+1) << 32, values: &k.columns[u.Slot].values})
+				k.updates = reach(k.updates, uint32(u.ID))
+				k.updates[u.ID] = u
 			}
 		}
 		l.steps = append(l.steps, s)
@@ -273,19 +276,6 @@ func (k *Kernel) difference(delta []uint64, u *rules.Update, v rules.Value) bool
 	}
 	k.stale = !k.shared.flip(delta, u.Slot, v^after) || k.stale
 	return true
-}
-
-// learnDelta returns the bits that an update changes, or nil if the step is cut.
-func (k *Kernel) learnDelta(u update, e Edge) []uint64 {
-	k.shared.Lock()
-	defer k.shared.Unlock()
-	delta, v := make([]uint64, k.Words), u.values[e.From]
-	if !k.difference(delta, u.Update, v) {
-		k.Cuts = append(k.Cuts, Cut{e, rules.OverLimit, k.shared.Tables.Program.Overfull(u.Slot)})
-		return nil
-	}
-	k.deltas.put(u.key|uint64(v), delta)
-	return delta
 }
 
 // note records the fault or the cuts of a leaf, which never change once it is learned.

@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/recount/recount/explore/internal/bitfield"
+
 // A column holds one slot's value in each state of the batch.
 type column struct {
 	values [Batch]uint32
@@ -7,22 +9,22 @@ type column struct {
 	pieces []piece
 }
 
-// A piece is a run of a slot's bits that lie side by side in one word.
+// A piece is those of a slot's bits that lie in one word, from bit shift of its value up.
 type piece struct {
-	word     int
-	from, to uint8
-	mask     uint32
+	bitfield.Field
+	word  int
+	shift uint8
 }
 
 func piecesOf(places []int) []piece {
 	var pieces []piece
-	for bit, place := range places {
-		if bit > 0 && place == places[bit-1]+1 && place%64 != 0 {
-			last := &pieces[len(pieces)-1]
-			last.mask = last.mask<<1 | 1
-		} else {
-			pieces = append(pieces, piece{word: place / 64, from: uint8(place % 64), to: uint8(bit), mask: 1})
+	for bit := 0; bit < len(places); {
+		p, mask := piece{word: places[bit] / 64, shift: uint8(bit)}, uint64(0)
+		for ; bit < len(places) && places[bit]/64 == p.word; bit++ {
+			mask |= 1 << (places[bit] % 64)
 		}
+		p.Field = bitfield.New(mask)
+		pieces = append(pieces, p)
 	}
 	return pieces
 }
@@ -31,11 +33,9 @@ func (k *Kernel) unpack() {
 	for _, c := range k.varying {
 		values := c.values[:k.n]
 		clear(values)
-		for _, p := range c.pieces {
-			states, words := k.states[p.word:], k.Words
-			for i := range values {
-				values[i] |= uint32(states[i*words]>>(p.from&63)) & p.mask << (p.to & 31)
-			}
+		for i := range c.pieces {
+			p := &c.pieces[i]
+			p.Gather(values, k.states[p.word:], k.Words, p.shift)
 		}
 	}
 }

@@ -13,13 +13,14 @@ package store
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/packed"
 )
 
 // An ID numbers a state. No state has ID 0, and not every ID is used.
@@ -98,52 +99,19 @@ func (s *Store) Load(dst []uint64, span Span, words int) []uint64 {
 }
 
 func (c *chunk) load(dst []uint64, first, n, words int) []uint64 {
-	for i := first; i < first+n; i++ {
-		for w := range words {
-			dst = append(dst, c.word(i, w))
+	at := len(dst)
+	dst = slices.Grow(dst, n*words)[:at+n*words]
+	for w := range words {
+		width, size := int(c.width), min(int(c.width)-8*w, 8)
+		for i := range n {
+			var word uint64
+			if size > 0 {
+				word = readWord(c.data[(first+i)*width+8*w:], size)
+			}
+			dst[at+i*words+w] = word
 		}
 	}
 	return dst
-}
-
-// word returns word w of the chunk's state i, which is zero beyond its width.
-func (c *chunk) word(i, w int) uint64 {
-	left := int(c.width) - 8*w
-	if left <= 0 {
-		return 0
-	}
-	return readWord(c.data[i*int(c.width)+8*w:], min(left, 8))
-}
-
-func (c *chunk) equal(i int, state []uint64) bool {
-	for w, word := range state {
-		if c.word(i, w) != word {
-			return false
-		}
-	}
-	// A writer that has since learned of more bits may have stored a wider state.
-	for w := len(state); 8*w < int(c.width); w++ {
-		if c.word(i, w) != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func (c *chunk) put(i int, state []uint64) {
-	at := c.data[i*int(c.width):]
-	for w := 0; 8*w < int(c.width); w++ {
-		binary.LittleEndian.PutUint64(at[8*w:], state[w])
-	}
-}
-
-// hash is the same for a state however many zero words follow it.
-func hash(state []uint64) uint64 {
-	var h uint64
-	for w := len(state) - 1; w >= 0; w-- {
-		h = mix(h ^ state[w])
-	}
-	return h
 }
 
 func mix(x uint64) uint64 {
@@ -225,7 +193,7 @@ func (r *reindexer) add(s *Store, number int) {
 	mask := uint64(len(s.index) - 1)
 	for first := 0; first < int(c.filled); first += group {
 		r.states = c.load(r.states[:0], first, min(group, int(c.filled)-first), words)
-		for i, h := range r.prepare(s, r.states, words) {
+		for i, h := range packed.Select(words, prepare[packed.One], prepare[packed.Two], prepare[packed.Many])(&r.hasher, s, r.states, words) {
 			at, tag := s.home(h)
 			entry := tag | uint32(number*ChunkLen+first+i)
 			for atomic.LoadUint32(&s.index[at]) != 0 || !atomic.CompareAndSwapUint32(&s.index[at], 0, entry) {

@@ -2,7 +2,11 @@ package store
 
 import (
 	"context"
+	"encoding/binary"
+	"slices"
 	"sync/atomic"
+
+	"github.com/recount/recount/explore/internal/packed"
 )
 
 // group is how many states are hashed, and their index entries fetched, before any is looked at.
@@ -13,12 +17,22 @@ type hasher struct {
 	sink   uint32
 }
 
+// hash is the same for a state however many zero words follow it.
+func hash[W packed.Width](states []uint64, i, words int) uint64 {
+	words = packed.Words[W](words)
+	var h uint64
+	for w := words - 1; w >= 0; w-- {
+		h = mix(h ^ states[i*words+w])
+	}
+	return h
+}
+
 // prepare hashes up to group states and reads each one's home in the index, so
 // that the cache misses overlap instead of following one another.
-func (p *hasher) prepare(s *Store, states []uint64, words int) []uint64 {
+func prepare[W packed.Width](p *hasher, s *Store, states []uint64, words int) []uint64 {
 	hashes := p.hashes[:len(states)/words]
 	for i := range hashes {
-		hashes[i] = hash(states[i*words : (i+1)*words])
+		hashes[i] = hash[W](states, i, words)
 	}
 	index, shift, sink := s.index, (64-s.indexBits)&63, p.sink
 	for _, h := range hashes {
@@ -37,6 +51,8 @@ type Writer struct {
 	filled int
 	width  int
 	added  []Span
+	// recent holds stored states by their hash, each overwriting the last.
+	recent []uint64
 }
 
 // NewWriter returns a writer for one goroutine.
@@ -57,13 +73,30 @@ func (s *Store) probe(state []uint64, at uint64, tag uint32) (ID, uint64) {
 	}
 }
 
+// equal compares with a stored state, which may be narrower or wider.
+func (c *chunk) equal(i int, state []uint64) bool {
+	data, left := c.data[i*int(c.width):], int(c.width)
+	var differ uint64
+	for w := 0; w < len(state) || left > 0; w, left = w+1, left-8 {
+		var word uint64
+		if w < len(state) {
+			word = state[w]
+		}
+		if left > 0 {
+			word ^= readWord(data[8*w:], min(left, 8))
+		}
+		differ |= word
+	}
+	return differ == 0
+}
+
 // Find appends to ids the ID of each state, or 0 for one that is not stored.
 func (w *Writer) Find(ids []ID, states []uint64, words int) ([]ID, error) {
 	s := w.s
 	s.resizing.RLock()
 	defer s.resizing.RUnlock()
 	for len(states) > 0 && s.broken == nil {
-		for _, h := range w.prepare(s, states[:min(len(states), group*words)], words) {
+		for _, h := range prepare[packed.Many](&w.hasher, s, states[:min(len(states), group*words)], words) {
 			at, tag := s.home(h)
 			id, _ := s.probe(states[:words], at, tag)
 			ids, states = append(ids, id), states[words:]
@@ -72,13 +105,19 @@ func (w *Writer) Find(ids []ID, states []uint64, words int) ([]ID, error) {
 	return ids, s.broken
 }
 
-// Add stores the states that are new, each of that many words with nothing set
-// beyond width bytes. It returns them, even with an error, in spans that are
-// valid until the next call.
+// Add stores the states that are new, each of width bytes rounded up to that many
+// words. It may overwrite states. It returns the new ones, even with
+// an error, in spans that are valid until the next call. After an error it must not be called again.
 func (w *Writer) Add(ctx context.Context, states []uint64, words, width int) ([]Span, error) {
 	w.added = w.added[:0]
 	if width > w.width {
 		w.chunk, w.width = 0, width
+	}
+	if len(w.recent) == words<<recentBits {
+		states = packed.Select(words, sift[packed.One], sift[packed.Two], sift[packed.Many])(w.recent, states, words)
+	} else if len(states) >= group*words {
+		// Every entry must be a stored state, so all start as one that is about to be.
+		w.recent = slices.Repeat(states[:words], 1<<recentBits)
 	}
 	for {
 		var err error
@@ -91,11 +130,33 @@ func (w *Writer) Add(ctx context.Context, states []uint64, words, width int) ([]
 	}
 }
 
+const recentBits = 14
+
+// sift drops the states that are in recent, and puts the others there. Most
+// duplicates come from the same steps in another order, and so follow soon after
+// the original: this spares them the index, and takes no branch to do it.
+func sift[W packed.Width](recent, states []uint64, words int) []uint64 {
+	words = packed.Words[W](words)
+	kept := 0
+	for i := range len(states) / words {
+		at := int(hash[W](states, i, words)>>(64-recentBits)) * words
+		var differ uint64
+		for j := range words {
+			word := states[i*words+j]
+			differ |= word ^ recent[at+j]
+			recent[at+j], states[kept*words+j] = word, word
+		}
+		kept += int((differ | -differ) >> 63)
+	}
+	return states[:kept*words]
+}
+
 // addWhileRoom returns the states that must wait for the index to grow.
 func (w *Writer) addWhileRoom(states []uint64, words int) ([]uint64, error) {
 	s := w.s
 	s.resizing.RLock()
 	defer s.resizing.RUnlock()
+	add := packed.Select(words, addGroup[packed.One], addGroup[packed.Two], addGroup[packed.Many])
 	for len(states) > 0 && s.broken == nil {
 		if w.chunk == 0 || w.filled == ChunkLen {
 			var err error
@@ -105,17 +166,18 @@ func (w *Writer) addWhileRoom(states []uint64, words int) ([]uint64, error) {
 			w.filled = 0
 		}
 		n := words * min(len(states)/words, group, ChunkLen-w.filled)
-		w.addGroup(states[:n], words)
+		add(w, states[:n], words)
 		states = states[n:]
 	}
 	return states, s.broken
 }
 
 // addGroup adds states that all fit in the current chunk.
-func (w *Writer) addGroup(states []uint64, words int) {
+func addGroup[W packed.Width](w *Writer, states []uint64, words int) {
+	words = packed.Words[W](words)
 	s, c := w.s, &w.s.chunks[w.chunk]
 	base, filled := uint32(w.chunk*ChunkLen), w.filled
-	for i, h := range w.prepare(s, states, words) {
+	for i, h := range prepare[W](&w.hasher, s, states, words) {
 		state := states[i*words : (i+1)*words]
 		at, tag := s.home(h)
 		for {
@@ -123,7 +185,9 @@ func (w *Writer) addGroup(states []uint64, words int) {
 			if id, at = s.probe(state, at, tag); id != 0 {
 				break
 			}
-			c.put(filled, state)
+			for j, word := range state {
+				binary.LittleEndian.PutUint64(c.data[filled*w.width+8*j:], word)
+			}
 			if atomic.CompareAndSwapUint32(&s.index[at], 0, tag|base|uint32(filled)) {
 				filled++
 				break
