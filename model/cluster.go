@@ -123,7 +123,7 @@ func (c *cluster) addSlots() {
 			c.channels[i] = append(c.channels[i], &channel{
 				Channel: q,
 				whole:   p.NewProbe(q.Slot(), nil),
-				busy:    q.NewProbe(func(rules.Item) bool { return true }),
+				busy:    q.NewBusyProbe(),
 				request: q.NewProbe(marked(rules.Request)),
 				reply:   q.NewProbe(marked(rules.Reply)),
 			})

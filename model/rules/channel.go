@@ -109,10 +109,13 @@ func pack(items []Item) string {
 	return string(packed)
 }
 
+// Head returns the first message of a value other than 0.
+func (c *Channel) Head(v Value) Item { return c.contents.nodes[c.contents.values[v]].first }
+
 // Offers returns the distinct messages that can be delivered or, with every, that are held.
 func (c *Channel) Offers(v Value, every bool) []Item {
 	if v != 0 && !c.Reorder && !every {
-		return []Item{c.contents.nodes[c.contents.values[v]].first}
+		return []Item{c.Head(v)}
 	}
 	items := c.Items(v)
 	c.sort(items)
@@ -136,6 +139,13 @@ func (c *Channel) NewProbe(holds func(Item) bool) *Probe {
 		return 0
 	})
 	probe.Holds = holds
+	return probe
+}
+
+// NewBusyProbe returns the probe for whether the channel holds any message.
+func (c *Channel) NewBusyProbe() *Probe {
+	probe := c.NewProbe(func(Item) bool { return true })
+	probe.Flat = true
 	return probe
 }
 

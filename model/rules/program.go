@@ -49,6 +49,8 @@ type Probe struct {
 	// Holds is set if the slot is a channel and the answer is 1 exactly when
 	// it holds a message that satisfies Holds.
 	Holds func(Item) bool
+	// Flat says that every value but 0 has the same answer.
+	Flat bool
 }
 
 // Ask returns the probe's answer for a value.

@@ -10,23 +10,21 @@ import (
 // constant time, and nothing here holds a pointer for the collector to follow.
 type sequences struct {
 	// nodes[0] is the empty sequence.
-	nodes    []sequence
-	children map[extension]node
+	nodes []sequence
 	// values lists the nodes that a slot has held. The others are only prefixes, and cost it no bits.
 	values []node
 }
 
 type node uint32
 
-type extension struct {
-	prefix node
-	last   Item
-}
-
 type sequence struct {
-	extension
-	first  Item
-	length uint32
+	prefix      node
+	first, last Item
+	length      uint32
+	// The sequences one longer form a digital search tree, on the bits of their last
+	// item: longer is its root, and each has two siblings below it.
+	longer   node
+	siblings [2]node
 	// rest is the sequence without its first item. It and value are 0 until needed.
 	rest  node
 	value Value
@@ -35,20 +33,20 @@ type sequence struct {
 func newSequences() sequences { return sequences{nodes: make([]sequence, 1), values: make([]node, 1)} }
 
 func (s *sequences) push(n node, item Item) node {
-	e := extension{n, item}
-	child, ok := s.children[e]
-	if !ok {
-		added := sequence{extension: e, first: s.nodes[n].first, length: s.nodes[n].length + 1}
-		if n == 0 {
-			added.first = item
+	link := &s.nodes[n].longer
+	for bits := item; *link != 0; bits >>= 1 {
+		if s.nodes[*link].last == item {
+			return *link
 		}
-		if s.children == nil {
-			s.children = map[extension]node{}
-		}
-		child, s.nodes = node(len(s.nodes)), append(s.nodes, added)
-		s.children[e] = child
+		link = &s.nodes[*link].siblings[bits&1]
 	}
-	return child
+	added := sequence{prefix: n, first: s.nodes[n].first, last: item, length: s.nodes[n].length + 1}
+	if n == 0 {
+		added.first = item
+	}
+	*link = node(len(s.nodes))
+	s.nodes = append(s.nodes, added)
+	return node(len(s.nodes) - 1)
 }
 
 func (s *sequences) pop(n node) node {

@@ -30,73 +30,109 @@ func apply[W packed.Width](k *Kernel) {
 		}
 		k.sink = sink
 	}
-	if overflowed := finish[W](k); len(overflowed) > 0 {
-		k.drop(overflowed)
+	if missed := finish[W](k); len(missed) > 0 {
+		k.drop(k.learnDeltas(missed))
 	}
 }
 
 // begin applies what each leaf knows of a step, and lists the rest in requests.
+// Like the walks, it writes more than it keeps rather than branch.
 func begin[W packed.Width](k *Kernel) {
 	words := packed.Words[W](k.Words)
-	next, edges, requests := k.Next[:0], k.Edges[:0], k.requests[:0]
-	leaves, marks, states := k.leaves, k.marks, k.states
-	for _, w := range k.done {
-		l, i := &leaves[w.ref().index()], w.state()
-		marks[l.mark][i] = true
-		if l.unusual != nil {
-			k.note(l.unusual, i)
-		}
-		for s := range l.steps {
-			step := &l.steps[s]
-			for _, u := range step.updates {
-				requests = append(requests, request{u.key | uint64(u.values[i]), len(edges)})
-			}
+	var made, asked int
+	// A leaf's further steps are queued as walks of their own.
+	for walks := k.done; len(walks) > 0; walks, k.live, k.spare = k.live, k.spare[:0], k.live {
+		next, edges := grown(k.Next, (made+len(walks))*words), grown(k.Edges, made+len(walks))
+		requests, more := grown(k.requests, asked+inlineUpdates*len(walks)), grown(k.live, len(walks))
+		leaves, marks, states, mores := k.leaves, k.marks, k.states, 0
+		for _, w := range walks {
+			l, i := &leaves[w.ref().index()], w.state()
+			marks[l.mark][i] = true
 			for j := range words {
-				next = append(next, states[int(i)*words+j]^step.delta[j])
+				if words <= len(l.firstWords) {
+					next[made*words+j] = states[int(i)*words+j] ^ l.firstWords[j]
+				} else {
+					next[made*words+j] = states[int(i)*words+j] ^ l.delta[j]
+				}
 			}
-			edges = append(edges, Edge{i, step.via})
+			edges[made] = Edge{i, l.via}
+			requests[asked], requests[asked+1] = l.firstUpdates[0].request(i, made), l.firstUpdates[1].request(i, made)
+			asked += int(l.inline)
+			if l.rare {
+				requests, asked = k.beginRare(l, i, made, requests, asked)
+			}
+			made += int(l.makes)
+			more[mores] = w + newWalk(1, 0)
+			mores += int(l.more)
 		}
+		k.Next, k.Edges, k.requests, k.live = next, edges, requests, more[:mores]
 	}
-	k.Next, k.Edges, k.requests = next, edges, requests
+	k.Next, k.Edges, k.requests = k.Next[:made*words], k.Edges[:made], k.requests[:asked]
 }
 
-// finish answers the requests, and returns the successors that overfill a channel.
-func finish[W packed.Width](k *Kernel) (overflowed []int) {
+func (k *Kernel) beginRare(l *leaf, i uint8, successor int, requests []request, asked int) ([]request, int) {
+	if l.unusual != nil {
+		k.note(l.unusual, i)
+	}
+	for _, u := range l.updates[l.inline:] {
+		requests = grown(requests, len(requests)+1)
+		requests[asked] = u.request(i, successor)
+		asked++
+	}
+	return requests, asked
+}
+
+func (u *update) request(i uint8, successor int) request {
+	return request{u.key | uint64(u.values[i]), successor}
+}
+
+// grown returns s with length n, keeping what it held.
+func grown[T any](s []T, n int) []T { return slices.Grow(s, max(0, n-len(s)))[:n] }
+
+// finish answers the requests, and returns those that deltas has no answer for.
+func finish[W packed.Width](k *Kernel) []request {
+	missed := k.requests[:0]
 	words, next := packed.Words[W](k.Words), k.Next
 	entries, shift := k.deltas.entries, k.deltas.shift
 	for _, r := range k.requests {
 		at := int(spread(r.key, shift)) * (words + 1)
 		if entries[at] != r.key {
-			if at = k.delta(r); at < 0 {
-				overflowed = append(overflowed, r.successor)
+			if at = int(k.deltas.position(r.key)); entries[at] == 0 {
+				missed = append(missed, r)
 				continue
 			}
-			entries, shift = k.deltas.entries, k.deltas.shift
 		}
 		for j := range words {
 			next[r.successor*words+j] ^= entries[at+1+j]
 		}
 	}
-	return overflowed
+	return missed
 }
 
-// delta returns the position in deltas of the answer to a request, or -1 if its step is cut.
-func (k *Kernel) delta(r request) int {
-	if at := k.deltas.position(r.key); k.deltas.entries[at] != 0 {
-		return int(at)
-	}
-	u := k.updates[r.key>>32-1]
-	k.scratch = append(k.scratch[:0], make([]uint64, k.Words)...)
+// learnDeltas answers requests from the program, and returns the successors that overfill a channel.
+func (k *Kernel) learnDeltas(requests []request) (overflowed []int) {
+	// The lock is held for no more than the updates themselves.
+	deltas := grown(k.scratch, len(requests)*k.Words)
+	clear(deltas)
 	k.shared.Lock()
-	fits := k.difference(k.scratch, u, rules.Value(r.key))
-	if !fits {
-		k.Cuts = append(k.Cuts, Cut{k.Edges[r.successor], rules.OverLimit, k.shared.Tables.Program.Overfull(u.Slot)})
+	for i, r := range requests {
+		if u := k.updates[r.key>>32-1]; !k.difference(deltas[i*k.Words:][:k.Words], u, rules.Value(r.key)) {
+			k.Cuts = append(k.Cuts, Cut{k.Edges[r.successor], rules.OverLimit, k.shared.Tables.Program.Overfull(u.Slot)})
+			overflowed, requests[i].key = append(overflowed, r.successor), 0
+		}
 	}
 	k.shared.Unlock()
-	if !fits {
-		return -1
+	for i, r := range requests {
+		delta := deltas[i*k.Words:][:k.Words]
+		for j, word := range delta {
+			k.Next[r.successor*k.Words+j] ^= word
+		}
+		if r.key != 0 && k.deltas.find(r.key) == nil {
+			k.deltas.put(r.key, delta)
+		}
 	}
-	return int(k.deltas.put(r.key, k.scratch))
+	k.scratch = deltas
+	return overflowed
 }
 
 // drop removes successors, given in ascending order.

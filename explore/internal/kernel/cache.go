@@ -1,10 +1,15 @@
 package kernel
 
-import "math/bits"
+import (
+	"slices"
+
+	"github.com/recount/recount/explore/internal/memory"
+)
 
 // A cache maps non-zero keys to a fixed number of words. It is a Go map without
 // the generality, which the inner loop cannot afford.
 type cache struct {
+	budget *memory.Budget
 	// entries holds a key and then its words, for each position.
 	entries []uint64
 	stride  uint64
@@ -12,8 +17,14 @@ type cache struct {
 	used    int
 }
 
-func newCache(words, size int) cache {
-	return cache{entries: make([]uint64, size*(words+1)), stride: uint64(words + 1), shift: uint8(64 - bits.TrailingZeros(uint(size)))}
+func newCache(budget *memory.Budget, words int) cache {
+	const bits = 8
+	return cache{budget: budget, entries: make([]uint64, (words+1)<<bits), stride: uint64(words + 1), shift: 64 - bits}
+}
+
+func (c *cache) free() {
+	memory.Free(c.budget, c.entries)
+	c.entries = nil
 }
 
 func spread(key uint64, shift uint8) uint64 { return key * 0x9e3779b97f4a7c15 >> (shift & 63) }
@@ -43,21 +54,31 @@ func (c *cache) find(key uint64) []uint64 {
 	return nil
 }
 
-// put returns the new entry's position.
-func (c *cache) put(key uint64, words []uint64) uint64 {
+// put adds a key that is not there.
+func (c *cache) put(key uint64, words []uint64) {
 	// While it is small it is kept sparse, so that the first look nearly always succeeds.
 	if size := len(c.entries) / int(c.stride); c.used*2 >= size || c.used*8 >= size && !c.large() {
-		old := *c
-		*c = newCache(len(words), 2*size)
-		for at := 0; at < len(old.entries); at += int(old.stride) {
-			if old.entries[at] != 0 {
-				c.put(old.entries[at], old.entries[at+1:at+int(old.stride)])
-			}
-		}
+		c.grow()
 	}
 	at := c.position(key)
 	c.entries[at] = key
 	copy(c.entries[at+1:], words)
 	c.used++
-	return at
+}
+
+// grow doubles the cache or, if there is no memory for that, empties it.
+func (c *cache) grow() {
+	old := *c
+	larger, err := memory.Make[uint64](c.budget, 2*len(c.entries))
+	if c.used = 0; err != nil {
+		clear(c.entries)
+		return
+	}
+	c.entries, c.shift, c.used = larger, c.shift-1, old.used
+	for entry := range slices.Chunk(old.entries, int(old.stride)) {
+		if entry[0] != 0 {
+			copy(c.entries[c.position(entry[0]):], entry)
+		}
+	}
+	old.free()
 }

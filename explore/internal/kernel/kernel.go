@@ -92,6 +92,9 @@ func New(shared *Shared, steps []*rules.Rule, conditions []rules.Condition) *Ker
 func newKernel(shared *Shared, steps []*rules.Rule, conditions []rules.Condition) *Kernel {
 	k := &Kernel{shared: shared, marks: make([]Row, markFalse+len(conditions)), columns: make([]column, len(shared.places))}
 	k.Active, k.False = &k.marks[markActive], k.marks[markFalse:]
+	shared.Lock()
+	shared.kernels = append(shared.kernels, k)
+	shared.Unlock()
 	for _, r := range steps {
 		k.rules = append(k.rules, source{r, markActive})
 	}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"slices"
 
 	"github.com/recount/recount/explore/internal/tables"
@@ -48,6 +49,8 @@ type root struct {
 	source
 	column  *column
 	byValue []ref
+	// byHead maps the first message of a queue to the same.
+	byHead []ref
 	// node is the rule's first question, unless it takes a message.
 	node *tables.Node
 	// several says that a value may offer several messages, and so leads to a list of nodes.
@@ -57,7 +60,7 @@ type root struct {
 
 type question struct {
 	probe *probe
-	// children is indexed by the answer plus one.
+	// children is indexed by the answer.
 	children []ref
 	node     *tables.Node
 	mark     int
@@ -65,23 +68,32 @@ type question struct {
 
 type probe struct {
 	values *[Batch]uint32
-	// answers holds the answer plus one for each value, or 0 if it is not known.
+	// answers is indexed by the value.
 	answers []uint32
+	// top stands for all the values above it.
+	top uint32
 }
 
+// A leaf with several steps takes an entry for each, and one with none takes one that makes nothing.
 type leaf struct {
-	steps []step
-	mark  int
-	// unusual is the leaf's node if it has a fault or a cut.
+	// delta covers the slots whose values the path to the leaf fixes, and updates the others.
+	// Its first words, and the first updates, are repeated inline.
+	firstWords   [2]uint64
+	firstUpdates [inlineUpdates]update
+	delta        []uint64
+	updates      []update
+	via          uint32
+	mark         uint32
+	// makes is 1 if there is a successor, and more if the next entry is of the same leaf.
+	makes, more uint8
+	// inline is how many of firstUpdates count.
+	inline uint8
+	// rare says that there are further updates, or that unusual is the leaf's node, which has a fault or a cut.
+	rare    bool
 	unusual *tables.Node
 }
 
-type step struct {
-	// delta covers the slots whose values the path to the leaf fixes, and updates the others.
-	delta   []uint64
-	updates []update
-	via     uint32
-}
+const inlineUpdates = 2
 
 type update struct {
 	// key is the high half of the keys in deltas.
@@ -104,13 +116,15 @@ func (k *Kernel) follow() {
 		}
 	}
 	if words := k.shared.Words(); words != k.Words {
-		k.Words, k.deltas = words, newCache(words, 1024)
+		k.deltas.free()
+		k.Words, k.deltas = words, newCache(k.shared.budget, words)
 	} else if len(varying) == len(k.varying) {
 		k.bits = int(k.shared.bits.Load())
 		return
 	}
+	k.sparse.free()
 	k.mirror = mirror{
-		bits: int(k.shared.bits.Load()), varying: varying, deltas: k.deltas, sparse: newCache(1, 16),
+		bits: int(k.shared.bits.Load()), varying: varying, deltas: k.deltas, sparse: newCache(k.shared.budget, 1),
 		refs: map[*tables.Node]ref{}, probes: map[*rules.Probe]*probe{},
 	}
 	for _, s := range k.rules {
@@ -162,9 +176,17 @@ func (k *Kernel) learnRoot(r *root, i uint8) ref {
 	t, v, state := k.shared.Tables, r.column.values[i], reader{k, i}
 	next := disabled
 	switch {
+	case r.node == nil && v == 0:
 	case r.node == nil:
-		for _, item := range t.Program.Slots[r.Channel].Channel.Offers(v, false) {
-			next = k.refer(t.Root(r.Rule, item, state), r.mark, state)
+		channel := t.Program.Slots[r.Channel].Channel
+		next = k.refer(t.Root(r.Rule, channel.Head(v), state), r.mark, state)
+		r.byHead = reach(r.byHead, uint32(channel.Head(v)))
+		r.byHead[channel.Head(v)] = next
+		// A channel can have millions of values, so the newer ones are entered together.
+		for r.byValue = reach(r.byValue, 0); len(r.byValue) < channel.Len(); {
+			head := uint32(channel.Head(rules.Value(len(r.byValue))))
+			r.byHead = reach(r.byHead, head)
+			r.byValue = append(r.byValue, r.byHead[head])
 		}
 	case r.node.Probe == nil:
 		next = k.refer(r.node, r.mark, state)
@@ -188,10 +210,12 @@ func (k *Kernel) learnRoots(r *root, i uint8) {
 
 func (k *Kernel) learnChild(w walk) ref {
 	q, i := k.questions[w.ref().index()], w.state()
-	v := q.probe.values[i]
-	if q.probe.answers = reach(q.probe.answers, v); q.probe.answers[v] == 0 {
+	v := min(q.probe.values[i], q.probe.top)
+	if int(v) >= len(q.probe.answers) {
 		k.shared.Lock()
-		q.probe.answers[v] = q.node.Probe.Ask(v) + 1
+		for len(q.probe.answers) <= int(v) {
+			q.probe.answers = append(q.probe.answers, q.node.Probe.Ask(rules.Value(len(q.probe.answers))))
+		}
 		k.shared.Unlock()
 	}
 	a := q.probe.answers[v]
@@ -206,7 +230,7 @@ func (k *Kernel) learnChild(w walk) ref {
 	k.shared.Lock()
 	defer k.shared.Unlock()
 	state := reader{k, i}
-	next := k.refer(k.shared.Tables.Child(q.node, a-1, state), q.mark, state)
+	next := k.refer(k.shared.Tables.Child(q.node, a, state), q.mark, state)
 	if a < denseAnswers {
 		children := reach(q.children, a)
 		children[a], k.questions[w.ref().index()].children = next, children
@@ -226,10 +250,13 @@ func (k *Kernel) refer(n *tables.Node, mark int, state rules.Reader) ref {
 		return r
 	}
 	if n.Probe == nil {
-		r, k.leaves = leafFlag|ref(len(k.leaves)), append(k.leaves, k.newLeaf(n, mark))
+		r, k.leaves = leafFlag|ref(len(k.leaves)), append(k.leaves, k.newLeaf(n, mark)...)
 	} else {
 		if k.probes[n.Probe] == nil {
-			k.probes[n.Probe] = &probe{values: &k.columns[n.Probe.Slot].values}
+			k.probes[n.Probe] = &probe{values: &k.columns[n.Probe.Slot].values, top: math.MaxUint32}
+			if n.Probe.Flat {
+				k.probes[n.Probe].top = 1
+			}
 		}
 		r, k.questions = questionFlag|ref(len(k.questions)), append(k.questions, question{probe: k.probes[n.Probe], node: n, mark: mark})
 	}
@@ -237,33 +264,47 @@ func (k *Kernel) refer(n *tables.Node, mark int, state rules.Reader) ref {
 	return r
 }
 
-func (k *Kernel) newLeaf(n *tables.Node, mark int) leaf {
+func (k *Kernel) newLeaf(n *tables.Node, mark int) []leaf {
+	var entries []leaf
+	var unusual *tables.Node
 	if n.Fault != nil {
-		return leaf{mark: markNothing, unusual: n}
-	}
-	l := leaf{mark: mark}
-	if mark != markActive {
-		return l
-	}
-	if !slices.ContainsFunc(n.Outcomes, func(o *tables.Outcome) bool { return len(o.Enables) > 0 }) {
-		l.mark = markNothing
-	}
-	path := n.Path()
-	for _, o := range n.Outcomes {
-		if o.Cut != rules.NotCut {
-			l.unusual = n
-			continue
-		}
-		s := step{delta: make([]uint64, k.Words), via: o.ID}
-		for _, u := range o.Updates {
-			v, known := tables.Known(path, u.Slot)
-			if !known && !k.constant(u.Slot) || !k.difference(s.delta, u, v) {
-				s.updates = append(s.updates, update{key: uint64(u.ID+1) << 32, values: &k.columns[u.Slot].values})
-				k.updates = reach(k.updates, uint32(u.ID))
-				k.updates[u.ID] = u
+		mark, unusual = markNothing, n
+	} else if mark == markActive {
+		path := n.Path()
+		for _, o := range n.Outcomes {
+			if o.Cut != rules.NotCut {
+				unusual = n
+			} else {
+				entries = append(entries, k.newStep(o, path))
 			}
 		}
-		l.steps = append(l.steps, s)
+		if !slices.ContainsFunc(n.Outcomes, func(o *tables.Outcome) bool { return len(o.Enables) > 0 }) {
+			mark = markNothing
+		}
+	}
+	if len(entries) == 0 {
+		entries = []leaf{{delta: make([]uint64, k.Words)}}
+	}
+	entries[0].mark, entries[0].unusual = uint32(mark), unusual
+	for i := range entries {
+		l := &entries[i]
+		copy(l.firstWords[:], l.delta)
+		l.firstUpdates = [inlineUpdates]update{{values: &k.columns[0].values}, {values: &k.columns[0].values}}
+		l.inline = uint8(copy(l.firstUpdates[:], l.updates))
+		l.more, l.rare = uint8(rules.Bit(i < len(entries)-1)), l.unusual != nil || len(l.updates) > inlineUpdates
+	}
+	return entries
+}
+
+func (k *Kernel) newStep(o *tables.Outcome, path []tables.Answer) leaf {
+	l := leaf{delta: make([]uint64, k.Words), via: o.ID, makes: 1}
+	for _, u := range o.Updates {
+		v, known := tables.Known(path, u.Slot)
+		if !known && !k.constant(u.Slot) || !k.difference(l.delta, u, v) {
+			l.updates = append(l.updates, update{key: uint64(u.ID+1) << 32, values: &k.columns[u.Slot].values})
+			k.updates = reach(k.updates, uint32(u.ID))
+			k.updates[u.ID] = u
+		}
 	}
 	return l
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/tables"
 	"github.com/recount/recount/model/rules"
 )
@@ -27,14 +28,24 @@ type Shared struct {
 	sync.Mutex
 	Tables *tables.Tables
 
+	budget  *memory.Budget
+	kernels []*Kernel
 	// places holds each slot's bit positions, lowest first.
 	places [][]int
 	bits   atomic.Int64
 }
 
 // NewShared returns the shared part for a program.
-func NewShared(p *rules.Program) *Shared {
-	return &Shared{Tables: tables.New(p), places: make([][]int, len(p.Slots))}
+func NewShared(p *rules.Program, budget *memory.Budget) *Shared {
+	return &Shared{Tables: tables.New(p), budget: budget, places: make([][]int, len(p.Slots))}
+}
+
+// Close frees the memory of every kernel.
+func (s *Shared) Close() {
+	for _, k := range s.kernels {
+		k.deltas.free()
+		k.sparse.free()
+	}
 }
 
 // Words returns how many words a state takes, so far.

@@ -77,7 +77,7 @@ func (k *Kernel) answer(walks []walk) {
 	for _, w := range walks {
 		q := &questions[w.ref().index()]
 		next := unknown
-		if v := q.probe.values[w.state()]; int(v) < len(q.probe.answers) {
+		if v := min(q.probe.values[w.state()], q.probe.top); int(v) < len(q.probe.answers) {
 			if a := q.probe.answers[v]; int(a) < len(q.children) {
 				next = q.children[a]
 			}

@@ -103,7 +103,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 		s.goals = append(s.goals, &goal{Property: p, p: index(p.P), q: index(p.Q)})
 	}
 	s.space = newSpace(c.Program, conditions, c.Budget, c.Workers)
-	defer s.store.Close()
+	defer s.close()
 	ctx, stop := c.Budget.Watch(ctx)
 	defer stop()
 

@@ -43,11 +43,16 @@ type worker struct {
 }
 
 func newSpace(p *rules.Program, conditions []rules.Condition, budget *memory.Budget, workers int) *space {
-	s := &space{program: p, shared: kernel.NewShared(p), store: store.New(budget, workers), budget: budget, conditions: conditions}
+	s := &space{program: p, shared: kernel.NewShared(p, budget), store: store.New(budget, workers), budget: budget, conditions: conditions}
 	for id := range workers {
 		s.workers = append(s.workers, &worker{id: id, kernel: kernel.New(s.shared, p.Rules, conditions), writer: s.store.NewWriter()})
 	}
 	return s
+}
+
+func (s *space) close() {
+	s.store.Close()
+	s.shared.Close()
 }
 
 // run loads spans, at most a batch in all, into a kernel.

@@ -177,9 +177,39 @@ func addGroup[W packed.Width](w *Writer, states []uint64, words int) {
 	words = packed.Words[W](words)
 	s, c := w.s, &w.s.chunks[w.chunk]
 	base, filled := uint32(w.chunk*ChunkLen), w.filled
-	for i, h := range prepare[W](&w.hasher, s, states, words) {
-		state := states[i*words : (i+1)*words]
-		at, tag := s.home(h)
+	hashes := prepare[W](&w.hasher, s, states, words)
+	// Most states whose tag is in the index are duplicates. They are found first,
+	// and then compared together, so that those cache misses overlap too.
+	index, idMask := s.index, uint32(len(s.index)-1)
+	var positions [group]uint32
+	var suspects, unseen [group]uint8
+	var suspected, unseens int
+	var ids [group]ID
+	for i, h := range hashes {
+		home, tag := s.home(h)
+		at := uint32(home)
+		entry := atomic.LoadUint32(&index[at])
+		for entry != 0 && entry^tag > idMask {
+			at = (at + 1) & idMask
+			entry = atomic.LoadUint32(&index[at])
+		}
+		positions[i], ids[i], suspects[suspected], unseen[unseens] = at, entry&idMask, uint8(i), uint8(i)
+		found := int((uint64(entry) + 1<<32 - 1) >> 32)
+		suspected, unseens = suspected+found, unseens+1-found
+	}
+	for _, i := range suspects[:suspected] {
+		other := &s.chunks[ids[i]/ChunkLen]
+		w.sink += uint32(other.data[ids[i]%ChunkLen*other.width])
+	}
+	for _, i := range suspects[:suspected] {
+		if !s.chunks[ids[i]/ChunkLen].equal(int(ids[i]%ChunkLen), states[int(i)*words:][:words]) {
+			unseen[unseens] = i
+			unseens++
+		}
+	}
+	for _, i := range unseen[:unseens] {
+		state, at := states[int(i)*words:][:words], uint64(positions[i])
+		_, tag := s.home(hashes[i])
 		for {
 			var id ID
 			if id, at = s.probe(state, at, tag); id != 0 {
