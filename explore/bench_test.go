@@ -8,6 +8,7 @@ import (
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/bully"
+	"github.com/recount/recount/model/examples/twophase"
 	"github.com/recount/recount/model/ring"
 )
 
@@ -34,6 +35,8 @@ func BenchmarkSearch(b *testing.B) {
 	benchmark(b, "bully-4", bully.Protocol(), options(model.Scenario{N: 4}, "agreement"))
 	benchmark(b, "bully-crash", bully.Protocol(), options(oneStarter, "agreement"))
 	benchmark(b, "bully-liveness", bully.Protocol(), options(oneStarter))
+	benchmark(b, "bully-4-lazy", lazyBully(), options(model.Scenario{N: 4}, "agreement"))
+	benchmark(b, "two-phase-9", twophase.New(9), options(model.Scenario{}))
 	benchmark(b, "ring-9", ring.Protocol(), options(model.Scenario{N: 9}, "agreement"))
 	benchmark(b, "ring-crash", ring.Protocol(), options(model.Scenario{N: 4, Crashes: 1}, "agreement"))
 }

@@ -2,7 +2,9 @@ package model
 
 import (
 	"fmt"
-	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/recount/recount/model/rules"
 )
@@ -50,15 +52,22 @@ func (b Build) newProgram() *rules.Program {
 	return &rules.Program{Guard: b.Guard}
 }
 
-// These names are typed in flags, and a property's becomes a file name.
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN._ -]{0,99}$`)
+// plainName reports whether a name can be typed in a flag's list, and used as a file's.
+func plainName(name string) bool {
+	for i, r := range name {
+		if !unicode.In(r, unicode.Letter, unicode.Number) && (i == 0 || !strings.ContainsRune("._ -", r)) {
+			return false
+		}
+	}
+	return name != "" && utf8.RuneCountInString(name) <= 100
+}
 
 // checkNames requires of each item a name of its own that is safe to use as a flag's value.
 func checkNames[T any](noun string, items []T, name func(T) string) error {
 	seen := map[string]bool{}
 	for _, item := range items {
 		n := name(item)
-		if !plainName.MatchString(n) {
+		if !plainName(n) {
 			return fmt.Errorf("%s name %q must be 1 to 100 letters, digits, spaces, dots, hyphens or underscores, and start with a letter or digit", noun, n)
 		}
 		if seen[n] {

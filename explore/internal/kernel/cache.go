@@ -18,7 +18,7 @@ type cache struct {
 }
 
 func newCache(budget *memory.Budget, words int) cache {
-	const bits = 8
+	const bits = 4
 	return cache{budget: budget, entries: make([]uint64, (words+1)<<bits), stride: uint64(words + 1), shift: 64 - bits}
 }
 

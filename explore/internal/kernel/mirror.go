@@ -36,7 +36,7 @@ type mirror struct {
 	questions []question
 	leaves    []leaf
 	refs      map[*tables.Node]ref
-	probes    map[*rules.Probe]*probe
+	answers   map[*rules.Probe][]uint32
 	// sparse maps a question and a large answer to a ref.
 	sparse cache
 	// deltas maps an update and a value to the bits that change.
@@ -59,19 +59,15 @@ type root struct {
 }
 
 type question struct {
-	probe *probe
+	values *[Batch]uint32
+	// top stands for all the values above it.
+	top  uint32
+	mark int32
+	// answers is indexed by the value, and is a prefix of the mirror's list for the probe.
+	answers []uint32
 	// children is indexed by the answer.
 	children []ref
 	node     *tables.Node
-	mark     int
-}
-
-type probe struct {
-	values *[Batch]uint32
-	// answers is indexed by the value.
-	answers []uint32
-	// top stands for all the values above it.
-	top uint32
 }
 
 // A leaf with several steps takes an entry for each, and one with none takes one that makes nothing.
@@ -125,7 +121,7 @@ func (k *Kernel) follow() {
 	k.sparse.free()
 	k.mirror = mirror{
 		bits: int(k.shared.bits.Load()), varying: varying, deltas: k.deltas, sparse: newCache(k.shared.budget, 1),
-		refs: map[*tables.Node]ref{}, probes: map[*rules.Probe]*probe{},
+		refs: map[*tables.Node]ref{}, answers: map[*rules.Probe][]uint32{},
 	}
 	for _, s := range k.rules {
 		k.addRoot(s)
@@ -209,16 +205,12 @@ func (k *Kernel) learnRoots(r *root, i uint8) {
 }
 
 func (k *Kernel) learnChild(w walk) ref {
-	q, i := k.questions[w.ref().index()], w.state()
-	v := min(q.probe.values[i], q.probe.top)
-	if int(v) >= len(q.probe.answers) {
-		k.shared.Lock()
-		for len(q.probe.answers) <= int(v) {
-			q.probe.answers = append(q.probe.answers, q.node.Probe.Ask(rules.Value(len(q.probe.answers))))
-		}
-		k.shared.Unlock()
+	q, i := &k.questions[w.ref().index()], w.state()
+	v := min(q.values[i], q.top)
+	if int(v) >= len(q.answers) {
+		q.answers = k.answersUpTo(q.node.Probe, v)
 	}
-	a := q.probe.answers[v]
+	a := q.answers[v]
 	key := uint64(w.ref())<<32 | uint64(a)
 	if int(a) < len(q.children) && q.children[a] != unknown {
 		return q.children[a]
@@ -230,14 +222,32 @@ func (k *Kernel) learnChild(w walk) ref {
 	k.shared.Lock()
 	defer k.shared.Unlock()
 	state := reader{k, i}
-	next := k.refer(k.shared.Tables.Child(q.node, a, state), q.mark, state)
+	next := k.refer(k.shared.Tables.Child(q.node, a, state), int(q.mark), state)
 	if a < denseAnswers {
-		children := reach(q.children, a)
-		children[a], k.questions[w.ref().index()].children = next, children
+		q = &k.questions[w.ref().index()] // refer may have moved it
+		q.children = reach(q.children, a)
+		q.children[a] = next
 	} else {
 		k.sparse.put(key, []uint64{uint64(next)})
 	}
 	return next
+}
+
+func (k *Kernel) answersUpTo(p *rules.Probe, v rules.Value) []uint32 {
+	answers := k.answers[p]
+	if int(v) >= len(answers) {
+		k.shared.Lock()
+		defer k.shared.Unlock()
+		end := k.shared.Tables.Program.Slots[p.Slot].Len()
+		if p.Flat {
+			end = min(end, 2)
+		}
+		for len(answers) < end {
+			answers = append(answers, p.Ask(rules.Value(len(answers))))
+		}
+		k.answers[p] = answers
+	}
+	return answers
 }
 
 // refer returns the mirror's copy of a node, making it if need be.
@@ -252,13 +262,11 @@ func (k *Kernel) refer(n *tables.Node, mark int, state rules.Reader) ref {
 	if n.Probe == nil {
 		r, k.leaves = leafFlag|ref(len(k.leaves)), append(k.leaves, k.newLeaf(n, mark)...)
 	} else {
-		if k.probes[n.Probe] == nil {
-			k.probes[n.Probe] = &probe{values: &k.columns[n.Probe.Slot].values, top: math.MaxUint32}
-			if n.Probe.Flat {
-				k.probes[n.Probe].top = 1
-			}
+		q := question{values: &k.columns[n.Probe.Slot].values, top: math.MaxUint32, node: n, mark: int32(mark)}
+		if n.Probe.Flat {
+			q.top = 1
 		}
-		r, k.questions = questionFlag|ref(len(k.questions)), append(k.questions, question{probe: k.probes[n.Probe], node: n, mark: mark})
+		r, k.questions = questionFlag|ref(len(k.questions)), append(k.questions, q)
 	}
 	k.refs[n] = r
 	return r

@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/recount/recount/explore/internal/bitfield"
+import "github.com/recount/recount/explore/internal/vector"
 
 // A column holds one slot's value in each state of the batch.
 type column struct {
@@ -11,7 +11,7 @@ type column struct {
 
 // A piece is those of a slot's bits that lie in one word, from bit shift of its value up.
 type piece struct {
-	bitfield.Field
+	vector.Field
 	word  int
 	shift uint8
 }
@@ -23,7 +23,7 @@ func piecesOf(places []int) []piece {
 		for ; bit < len(places) && places[bit]/64 == p.word; bit++ {
 			mask |= 1 << (places[bit] % 64)
 		}
-		p.Field = bitfield.New(mask)
+		p.Field = vector.NewField(mask)
 		pieces = append(pieces, p)
 	}
 	return pieces

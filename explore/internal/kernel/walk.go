@@ -21,35 +21,59 @@ func (k *Kernel) descend() {
 	}
 	for len(k.live) > 0 {
 		k.live, k.spare = k.spare[:0], k.live
-		k.answer(k.spare)
+		for walks := range slices.Chunk(k.spare, Batch) {
+			k.answer(walks)
+		}
 	}
 }
 
-// room returns live and done with space for n more each, and their lengths.
-// Loops write each walk to both and advance only one, to avoid a branch.
-func (k *Kernel) room(n int) (live, done []walk, lives, dones int) {
-	lives, dones = len(k.live), len(k.done)
-	return slices.Grow(k.live, n)[:lives+n], slices.Grow(k.done, n)[:dones+n], lives, dones
+// A sorter files up to a batch of walks by where they have got to. It writes each to
+// both lists and advances only one, to avoid a branch.
+type sorter struct {
+	live, done   *[Batch]walk
+	lives, dones int
+}
+
+func (s sorter) file(next ref, i uint8) sorter {
+	s.live[uint8(s.lives)], s.done[uint8(s.dones)] = newWalk(next, i), newWalk(next, i)
+	s.lives += next.questions()
+	s.dones += next.leaves()
+	return s
+}
+
+// open returns a sorter that extends live and done, once it is given to close.
+func (k *Kernel) open() sorter {
+	k.live, k.done = slices.Grow(k.live, Batch), slices.Grow(k.done, Batch)
+	return sorter{live: (*[Batch]walk)(k.live[len(k.live):][:Batch]), done: (*[Batch]walk)(k.done[len(k.done):][:Batch])}
+}
+
+func (k *Kernel) close(s sorter) {
+	k.live, k.done = k.live[:len(k.live)+s.lives], k.done[:len(k.done)+s.dones]
 }
 
 func (k *Kernel) enter(r *root) {
-	live, done, lives, dones := k.room(k.n)
-	byValue := r.byValue
-	for i, v := range r.column.values[:k.n] {
-		next := unknown
-		if int(v) < len(byValue) {
-			next = byValue[v]
+	s := k.open()
+	for i := 0; i < k.n; i++ {
+		if s, i = enterKnown(s, r.byValue, r.column.values[:k.n], i); i < k.n {
+			s = s.file(k.learnRoot(r, uint8(i)), uint8(i))
 		}
-		if next == unknown {
-			next = k.learnRoot(r, uint8(i))
-			byValue = r.byValue
-		}
-		w := newWalk(next, uint8(i))
-		live[lives], done[dones] = w, w
-		lives += next.questions()
-		dones += next.leaves()
 	}
-	k.live, k.done = live[:lives], done[:dones]
+	k.close(s)
+}
+
+// enterKnown files the states from i on, up to one that it would have to learn about.
+// Having no calls, the loop keeps to registers.
+//
+//go:noinline
+func enterKnown(s sorter, byValue []ref, values []uint32, i int) (sorter, int) {
+	for ; uint(i) < uint(len(values)); i++ {
+		v := int(values[i])
+		if v >= len(byValue) || byValue[v] == unknown {
+			break
+		}
+		s = s.file(byValue[v], uint8(i))
+	}
+	return s, i
 }
 
 func (k *Kernel) enterSeveral(r *root) {
@@ -70,26 +94,32 @@ func (k *Kernel) enterSeveral(r *root) {
 	}
 }
 
-// answer moves each walk past one question.
+// answer moves each of up to a batch of walks past one question.
 func (k *Kernel) answer(walks []walk) {
-	live, done, lives, dones := k.room(len(walks))
-	questions := k.questions
-	for _, w := range walks {
-		q := &questions[w.ref().index()]
-		next := unknown
-		if v := min(q.probe.values[w.state()], q.probe.top); int(v) < len(q.probe.answers) {
-			if a := q.probe.answers[v]; int(a) < len(q.children) {
-				next = q.children[a]
-			}
+	s := k.open()
+	for len(walks) > 0 {
+		if s, walks = answerKnown(s, k.questions, walks); len(walks) > 0 {
+			s, walks = s.file(k.learnChild(walks[0]), walks[0].state()), walks[1:]
 		}
-		if next == unknown {
-			next = k.learnChild(w)
-			questions = k.questions
-		}
-		w = newWalk(next, w.state())
-		live[lives], done[dones] = w, w
-		lives += next.questions()
-		dones += next.leaves()
 	}
-	k.live, k.done = live[:lives], done[:dones]
+	k.close(s)
+}
+
+// answerKnown is to answer as enterKnown is to enter. It returns the walks that are left.
+//
+//go:noinline
+func answerKnown(s sorter, questions []question, walks []walk) (sorter, []walk) {
+	for i, w := range walks {
+		q := &questions[w.ref().index()]
+		v := int(min(q.values[w.state()], q.top))
+		if v >= len(q.answers) {
+			return s, walks[i:]
+		}
+		a := int(q.answers[v])
+		if a >= len(q.children) || q.children[a] == unknown {
+			return s, walks[i:]
+		}
+		s = s.file(q.children[a], w.state())
+	}
+	return s, nil
 }

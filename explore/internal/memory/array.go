@@ -10,15 +10,19 @@ type Plain interface {
 	~bool | ~uint8 | ~int32 | ~uint32 | ~uint64
 }
 
-// HugePage is the size from which an array is mapped outside the Go heap.
-const HugePage = 2 << 20
+const (
+	// HugePage is the size of the pages behind large arrays.
+	HugePage = 2 << 20
+	// small is the size below which an array is left to the Go heap.
+	small = 128 << 10
+)
 
 func bytesOf[T Plain](n int) int { return n * int(unsafe.Sizeof(*new(T))) }
 
 // Make returns n zeroed elements, which must be given back to Free.
 func Make[T Plain](b *Budget, n int) ([]T, error) {
 	size := bytesOf[T](n)
-	if size < HugePage {
+	if size < small {
 		return make([]T, n), nil
 	}
 	if int64(size) > b.Room() {
@@ -34,7 +38,7 @@ func Make[T Plain](b *Budget, n int) ([]T, error) {
 
 // Free releases an array from Make, which nothing may use afterwards. Nil is allowed.
 func Free[T Plain](b *Budget, array []T) {
-	if size := bytesOf[T](cap(array)); size >= HugePage {
+	if size := bytesOf[T](cap(array)); size >= small {
 		unmapPages(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(array))), size))
 		b.mapped.Add(-int64(size) * offHeap)
 	}

@@ -146,6 +146,7 @@ func (s *search) explore(ctx context.Context) error {
 	if err := s.examineRuns(ctx); err != nil {
 		return err
 	}
+	s.close()
 	err = s.program.Audit(ctx, int(s.Meter.States.Load()))
 	s.result.Thorough = err == nil
 	return err

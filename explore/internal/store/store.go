@@ -4,7 +4,7 @@
 // needed when the chunk was begun. A state that gains bits only gains zeros at
 // its high end, so nothing already stored is ever rewritten.
 //
-// An open-addressed index of 32-bit entries finds a state's number. Each entry
+// An open-addressed index of 32-bit entries, in buckets of eight, finds a state's number. Each entry
 // holds the number and, in the bits that the number leaves over, part of the
 // hash, so that most other states are told apart without reading the log. A
 // writer fills in the log first and then claims the entry by compare-and-swap.
@@ -71,7 +71,7 @@ type chunk struct {
 
 // New returns an empty store that rebuilds its index on this many goroutines.
 func New(budget *memory.Budget, workers int) *Store {
-	const firstBits = 15
+	const firstBits = 14 // small enough for the Go heap
 	return &Store{
 		budget: budget, workers: workers, begun: 1, slabs: memory.Pool{Budget: budget},
 		index: make([]uint32, 1<<firstBits), indexBits: firstBits, chunks: make([]chunk, chunksFor(firstBits)),
@@ -117,11 +117,6 @@ func (c *chunk) load(dst []uint64, first, n, words int) []uint64 {
 func mix(x uint64) uint64 {
 	hi, lo := bits.Mul64(x, 0x9e3779b97f4a7c15)
 	return (hi ^ lo) * 0xd6e8feb86659fd93
-}
-
-// home returns where a hash's probing starts, and its tag in the high bits of an entry.
-func (s *Store) home(h uint64) (at uint64, tag uint32) {
-	return h >> (64 - s.indexBits), uint32(h>>32) << s.indexBits
 }
 
 // begin starts a chunk. It returns 0 if the index must grow first.
@@ -184,19 +179,18 @@ func (s *Store) grow(ctx context.Context) error {
 // A reindexer enters the states of one chunk after another into a new index.
 type reindexer struct {
 	states []uint64
-	hasher
+	locator
 }
 
 func (r *reindexer) add(s *Store, number int) {
 	c := &s.chunks[number]
 	words := int(c.width+7) / 8
-	mask := uint64(len(s.index) - 1)
+	mask := uint32(len(s.index) - 1)
 	for first := 0; first < int(c.filled); first += group {
 		r.states = c.load(r.states[:0], first, min(group, int(c.filled)-first), words)
-		for i, h := range packed.Select(words, prepare[packed.One], prepare[packed.Two], prepare[packed.Many])(&r.hasher, s, r.states, words) {
-			at, tag := s.home(h)
-			entry := tag | uint32(number*ChunkLen+first+i)
-			for atomic.LoadUint32(&s.index[at]) != 0 || !atomic.CompareAndSwapUint32(&s.index[at], 0, entry) {
+		for i, h := range packed.Select(words, locate[packed.One], locate[packed.Two], locate[packed.Many])(&r.locator, s, r.states, words) {
+			entry := s.tag(h) | uint32(number*ChunkLen+first+i)
+			for at := r.positions[i]; atomic.LoadUint32(&s.index[at]) != 0 || !atomic.CompareAndSwapUint32(&s.index[at], 0, entry); {
 				at = (at + 1) & mask
 			}
 		}

@@ -7,14 +7,17 @@ import (
 	"sync/atomic"
 
 	"github.com/recount/recount/explore/internal/packed"
+	"github.com/recount/recount/explore/internal/vector"
 )
 
-// group is how many states are hashed, and their index entries fetched, before any is looked at.
-const group = 128
+// group is how many states are located in the index before any is looked at,
+// so that the cache misses overlap instead of following one another.
+const group = 256
 
-type hasher struct {
-	hashes [group]uint64
-	sink   uint32
+// A locator holds the hashes of a group, and the positions in the index from which to look for them.
+type locator struct {
+	hashes    [group]uint64
+	positions [group]uint32
 }
 
 // hash is the same for a state however many zero words follow it.
@@ -27,32 +30,34 @@ func hash[W packed.Width](states []uint64, i, words int) uint64 {
 	return h
 }
 
-// prepare hashes up to group states and reads each one's home in the index, so
-// that the cache misses overlap instead of following one another.
-func prepare[W packed.Width](p *hasher, s *Store, states []uint64, words int) []uint64 {
-	hashes := p.hashes[:len(states)/words]
+// locate fills in l for up to group states, and returns their hashes.
+func locate[W packed.Width](l *locator, s *Store, states []uint64, words int) []uint64 {
+	hashes := l.hashes[:len(states)/words]
 	for i := range hashes {
 		hashes[i] = hash[W](states, i, words)
 	}
-	index, shift, sink := s.index, (64-s.indexBits)&63, p.sink
-	for _, h := range hashes {
-		sink += atomic.LoadUint32(&index[h>>shift])
-	}
-	p.sink = sink
+	vector.Scan(l.positions[:], hashes, s.index)
 	return hashes
+}
+
+func (s *Store) tag(hash uint64) uint32 {
+	_, tag := vector.Home(hash, s.indexBits)
+	return tag
 }
 
 // A Writer is one goroutine's access to the index.
 type Writer struct {
 	s *Store
-	hasher
+	locator
 	// chunk is the one being filled, if not 0.
 	chunk  int
 	filled int
 	width  int
 	added  []Span
 	// recent holds stored states by their hash, each overwriting the last.
-	recent []uint64
+	recent     []uint64
+	recentBits uint8
+	sink       byte
 }
 
 // NewWriter returns a writer for one goroutine.
@@ -60,9 +65,9 @@ func (s *Store) NewWriter() *Writer { return &Writer{s: s} }
 
 // probe looks for a state from index position at. It returns its ID, or else 0
 // and the position of the empty entry where it belongs.
-func (s *Store) probe(state []uint64, at uint64, tag uint32) (ID, uint64) {
+func (s *Store) probe(state []uint64, at, tag uint32) (ID, uint32) {
 	index, idMask := s.index, uint32(len(s.index)-1)
-	for ; ; at = (at + 1) & uint64(idMask) {
+	for ; ; at = (at + 1) & idMask {
 		entry := atomic.LoadUint32(&index[at])
 		if entry == 0 {
 			return 0, at
@@ -96,9 +101,8 @@ func (w *Writer) Find(ids []ID, states []uint64, words int) ([]ID, error) {
 	s.resizing.RLock()
 	defer s.resizing.RUnlock()
 	for len(states) > 0 && s.broken == nil {
-		for _, h := range prepare[packed.Many](&w.hasher, s, states[:min(len(states), group*words)], words) {
-			at, tag := s.home(h)
-			id, _ := s.probe(states[:words], at, tag)
+		for i, h := range locate[packed.Many](&w.locator, s, states[:min(len(states), group*words)], words) {
+			id, _ := s.probe(states[:words], w.positions[i], s.tag(h))
 			ids, states = append(ids, id), states[words:]
 		}
 	}
@@ -113,11 +117,11 @@ func (w *Writer) Add(ctx context.Context, states []uint64, words, width int) ([]
 	if width > w.width {
 		w.chunk, w.width = 0, width
 	}
-	if len(w.recent) == words<<recentBits {
-		states = packed.Select(words, sift[packed.One], sift[packed.Two], sift[packed.Many])(w.recent, states, words)
+	if len(w.recent) == words<<w.recentBits {
+		states = packed.Select(words, sift[packed.One], sift[packed.Two], sift[packed.Many])(w.recent, w.recentBits, states, words)
 	} else if len(states) >= group*words {
 		// Every entry must be a stored state, so all start as one that is about to be.
-		w.recent = slices.Repeat(states[:words], 1<<recentBits)
+		w.recent = slices.Repeat(states[:words], 1<<w.recentBits)
 	}
 	for {
 		var err error
@@ -130,16 +134,14 @@ func (w *Writer) Add(ctx context.Context, states []uint64, words, width int) ([]
 	}
 }
 
-const recentBits = 14
-
 // sift drops the states that are in recent, and puts the others there. Most
 // duplicates come from the same steps in another order, and so follow soon after
 // the original: this spares them the index, and takes no branch to do it.
-func sift[W packed.Width](recent, states []uint64, words int) []uint64 {
+func sift[W packed.Width](recent []uint64, bits uint8, states []uint64, words int) []uint64 {
 	words = packed.Words[W](words)
 	kept := 0
 	for i := range len(states) / words {
-		at := int(hash[W](states, i, words)>>(64-recentBits)) * words
+		at := int(hash[W](states, i, words)>>((64-bits)&63)) * words
 		var differ uint64
 		for j := range words {
 			word := states[i*words+j]
@@ -156,6 +158,7 @@ func (w *Writer) addWhileRoom(states []uint64, words int) ([]uint64, error) {
 	s := w.s
 	s.resizing.RLock()
 	defer s.resizing.RUnlock()
+	w.recentBits = uint8(min(s.indexBits-7, 16))
 	add := packed.Select(words, addGroup[packed.One], addGroup[packed.Two], addGroup[packed.Many])
 	for len(states) > 0 && s.broken == nil {
 		if w.chunk == 0 || w.filled == ChunkLen {
@@ -177,30 +180,26 @@ func addGroup[W packed.Width](w *Writer, states []uint64, words int) {
 	words = packed.Words[W](words)
 	s, c := w.s, &w.s.chunks[w.chunk]
 	base, filled := uint32(w.chunk*ChunkLen), w.filled
-	hashes := prepare[W](&w.hasher, s, states, words)
+	hashes := locate[W](&w.locator, s, states, words)
 	// Most states whose tag is in the index are duplicates. They are found first,
 	// and then compared together, so that those cache misses overlap too.
 	index, idMask := s.index, uint32(len(s.index)-1)
-	var positions [group]uint32
 	var suspects, unseen [group]uint8
 	var suspected, unseens int
 	var ids [group]ID
 	for i, h := range hashes {
-		home, tag := s.home(h)
-		at := uint32(home)
-		entry := atomic.LoadUint32(&index[at])
-		for entry != 0 && entry^tag > idMask {
-			at = (at + 1) & idMask
-			entry = atomic.LoadUint32(&index[at])
-		}
-		positions[i], ids[i], suspects[suspected], unseen[unseens] = at, entry&idMask, uint8(i), uint8(i)
-		found := int((uint64(entry) + 1<<32 - 1) >> 32)
+		entry := atomic.LoadUint32(&index[w.positions[i]])
+		ids[i], suspects[uint8(suspected)], unseen[uint8(unseens)] = entry&idMask, uint8(i), uint8(i)
+		// An empty entry has no ID, so this is 1 just if the entry has the tag and an ID.
+		found := int((uint64((entry^s.tag(h))&^idMask) - 1) & -uint64(entry&idMask) >> 63)
 		suspected, unseens = suspected+found, unseens+1-found
 	}
+	var sink byte
 	for _, i := range suspects[:suspected] {
 		other := &s.chunks[ids[i]/ChunkLen]
-		w.sink += uint32(other.data[ids[i]%ChunkLen*other.width])
+		sink += other.data[ids[i]%ChunkLen*other.width]
 	}
+	w.sink = sink // or the compiler would drop the reads
 	for _, i := range suspects[:suspected] {
 		if !s.chunks[ids[i]/ChunkLen].equal(int(ids[i]%ChunkLen), states[int(i)*words:][:words]) {
 			unseen[unseens] = i
@@ -208,8 +207,8 @@ func addGroup[W packed.Width](w *Writer, states []uint64, words int) {
 		}
 	}
 	for _, i := range unseen[:unseens] {
-		state, at := states[int(i)*words:][:words], uint64(positions[i])
-		_, tag := s.home(hashes[i])
+		state, at := states[int(i)*words:][:words], w.positions[i]
+		tag := s.tag(hashes[i])
 		for {
 			var id ID
 			if id, at = s.probe(state, at, tag); id != 0 {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Text returns *v as a short line for people. Numbers and strings that have a
@@ -39,7 +39,7 @@ func Message[T any](v *T) (kind, whole string) {
 	}
 	kind = cmp.Or(rv.Type().Name(), "message")
 	if rv.Kind() != reflect.Struct {
-		if whole = text(rv); word.MatchString(whole) && reflect.TypeFor[T]().Kind() != reflect.Interface {
+		if whole = text(rv); isWord(whole) && reflect.TypeFor[T]().Kind() != reflect.Interface {
 			return whole, whole
 		}
 		return kind, kind + "(" + whole + ")"
@@ -59,7 +59,15 @@ func Message[T any](v *T) (kind, whole string) {
 	return kind, kind + "(" + strings.Join(shown, ", ") + ")"
 }
 
-var word = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
+// isWord reports whether s reads well without quotes.
+func isWord(s string) bool {
+	for i, r := range s {
+		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsNumber(r) && r != '_' && r != '-') {
+			return false
+		}
+	}
+	return s != ""
+}
 
 func text(v reflect.Value) string {
 	var items []string
@@ -97,7 +105,7 @@ func text(v reflect.Value) string {
 		return "{" + strings.Join(items, ", ") + "}"
 	}
 	s := fmt.Sprint(v.Interface())
-	if v.Kind() == reflect.String && !word.MatchString(s) {
+	if v.Kind() == reflect.String && !isWord(s) {
 		return strconv.Quote(s)
 	}
 	return s

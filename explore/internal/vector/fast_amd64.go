@@ -1,6 +1,6 @@
 //go:build !purego
 
-package bitfield
+package vector
 
 import "golang.org/x/sys/cpu"
 
@@ -12,4 +12,15 @@ func gatherFast(dst []uint32, src []uint64, stride int, mask uint64, shift uint8
 		gatherBMI2(&dst[0], len(dst), &src[0], stride, mask, uint64(shift))
 	}
 	return cpu.X86.HasBMI2
+}
+
+//go:noescape
+func scanAVX2(positions *uint32, hashes *uint64, n int, table *uint32, size uint64)
+
+func scanFast(positions []uint32, hashes []uint64, table []uint32, size uint) bool {
+	able := cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+	if able {
+		scanAVX2(&positions[0], &hashes[0], len(hashes), &table[0], uint64(size))
+	}
+	return able
 }

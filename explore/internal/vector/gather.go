@@ -1,5 +1,6 @@
-// Package bitfield gathers scattered bits from many words at once. It is the only assembly in recount.
-package bitfield
+// Package vector holds the two inner loops that have instructions of their own.
+// It is the only assembly in recount, and each loop has a portable twin.
+package vector
 
 import "math/bits"
 
@@ -15,8 +16,8 @@ type run struct {
 	mask     uint32
 }
 
-// New returns the field of the bits set in mask, of which there may be up to 32.
-func New(mask uint64) Field {
+// NewField returns the field of the bits set in mask, of which there may be up to 32.
+func NewField(mask uint64) Field {
 	f := Field{mask: mask}
 	for to := 0; mask != 0; {
 		from := bits.TrailingZeros64(mask)

@@ -1,4 +1,4 @@
-package bitfield
+package vector
 
 import (
 	"math/bits"
@@ -27,10 +27,31 @@ func TestBothPathsGatherTheBitsInOrder(t *testing.T) {
 				}
 			}
 		}
-		f := New(mask)
+		f := NewField(mask)
 		f.Gather(fast, src, 2, shift)
 		f.gatherPortable(portable, src, 2, shift)
 		require.Equal(t, want, fast, "%x", mask)
 		require.Equal(t, want, portable, "%x", mask)
 	}
+}
+
+func TestBothPathsStopAtTheTagOrAGap(t *testing.T) {
+	const size = 8
+	random := rand.New(rand.NewPCG(3, 4))
+	table, hashes := make([]uint32, 1<<size), make([]uint64, 400)
+	want, fast, portable := make([]uint32, len(hashes)), make([]uint32, len(hashes)), make([]uint32, len(hashes))
+	for i := range hashes {
+		hashes[i] = random.Uint64()
+		at, tag := Home(hashes[i], size)
+		for table[at] != 0 && at%Bucket != Bucket-1 {
+			at++
+		}
+		if want[i] = at; table[at] == 0 && i < 220 {
+			table[at] = tag | 1
+		}
+	}
+	Scan(fast, hashes, table)
+	scanPortable(portable, hashes, table, size)
+	require.Equal(t, want, fast)
+	require.Equal(t, want, portable)
 }
