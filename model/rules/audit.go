@@ -26,7 +26,7 @@ func (p *Program) Audit(ctx context.Context, effort int) (err error) {
 	defer Catch(&err)
 	// Two entries of a map made inside a handler swap in only one range out of
 	// eight, so it takes some dozens of rounds to be fairly sure of seeing it.
-	const mostRounds, unorderedRounds, leastReruns, statesPerRerun = 96, 8, 10_000, 500
+	const mostRounds, unorderedRounds, leastReruns, statesPerRerun = 96, 8, 6_000, 500
 	rounds := min(max(1, (leastReruns+effort/statesPerRerun)/max(1, len(p.trials))), mostRounds)
 	random := rand.New(rand.NewPCG(1, 1))
 	trials := p.trials

@@ -40,6 +40,28 @@ func Recurrent(ctx context.Context, t *tables.Tables, outcomes []*tables.Outcome
 	return recurrent, nil
 }
 
+// Unavoidable returns some of the recurrent outcomes such that every loop takes
+// one. It prefers those with the longest guards, such as a timeout in a quiet
+// cluster, since few states pass them.
+func Unavoidable(ctx context.Context, t *tables.Tables, recurrent []*tables.Outcome) (chosen []*tables.Outcome, err error) {
+	for len(recurrent) > 0 && err == nil {
+		longest := 0
+		for _, o := range recurrent {
+			longest = max(longest, o.Leaf.Depth)
+		}
+		var rest []*tables.Outcome
+		for _, o := range recurrent {
+			if 4*o.Leaf.Depth >= 3*longest {
+				chosen = append(chosen, o)
+			} else {
+				rest = append(rest, o)
+			}
+		}
+		recurrent, err = Recurrent(ctx, t, rest)
+	}
+	return chosen, err
+}
+
 // A place is a value of a slot, or a message in a channel, in one world.
 type place struct {
 	world rules.Value

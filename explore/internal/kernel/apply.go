@@ -17,11 +17,13 @@ type request struct {
 func (k *Kernel) apply() {
 	clear(k.marks)
 	k.Cuts, k.Faults = k.Cuts[:0], k.Faults[:0]
-	packed.Select(k.Words, apply[packed.One], apply[packed.Two], apply[packed.Many])(k)
+	k.overflowed = k.overflowed[:0]
+	packed.Select(k.Words, expand[packed.One], expand[packed.Two], expand[packed.Many])(k)
+	k.drop(k.overflowed)
 }
 
-func apply[W packed.Width](k *Kernel) {
-	begin[W](k)
+// complete answers the requests.
+func complete[W packed.Width](k *Kernel) {
 	if k.deltas.large() {
 		// Read every entry first, so that the cache misses overlap.
 		entries, sink := k.deltas.entries, k.sink
@@ -31,20 +33,20 @@ func apply[W packed.Width](k *Kernel) {
 		k.sink = sink
 	}
 	if missed := finish[W](k); len(missed) > 0 {
-		k.drop(k.learnDeltas(missed))
+		k.learnDeltas(missed)
 	}
 }
 
-// begin applies what each leaf knows of a step, and lists the rest in requests.
+// expand applies what each leaf knows of a step, and the rest by way of requests.
 // Like the walks, it writes more than it keeps rather than branch.
-func begin[W packed.Width](k *Kernel) {
+func expand[W packed.Width](k *Kernel) {
 	words := packed.Words[W](k.Words)
-	var made, asked int
+	made := 0
 	// A leaf's further steps are queued as walks of their own.
-	for walks := k.done; len(walks) > 0; walks, k.live, k.spare = k.live, k.spare[:0], k.live {
+	for walks := k.done; len(walks) > 0 && k.ctx.Err() == nil; walks, k.live, k.spare = k.live, k.spare[:0], k.live {
 		next, edges := grown(k.Next, (made+len(walks))*words), grown(k.Edges, made+len(walks))
-		requests, more := grown(k.requests, asked+inlineUpdates*len(walks)), grown(k.live, len(walks))
-		leaves, marks, states, mores := k.leaves, k.marks, k.states, 0
+		requests, more := grown(k.requests, inlineUpdates*len(walks)), grown(k.live, len(walks))
+		leaves, marks, states, asked, mores := k.leaves, k.marks, k.states, 0, 0
 		for _, w := range walks {
 			l, i := &leaves[w.ref().index()], w.state()
 			marks[l.mark][i] = true
@@ -59,18 +61,19 @@ func begin[W packed.Width](k *Kernel) {
 			requests[asked], requests[asked+1] = l.firstUpdates[0].request(i, made), l.firstUpdates[1].request(i, made)
 			asked += int(l.inline)
 			if l.rare {
-				requests, asked = k.beginRare(l, i, made, requests, asked)
+				requests, asked = k.expandRare(l, i, made, requests, asked)
 			}
 			made += int(l.makes)
 			more[mores] = w + newWalk(1, 0)
 			mores += int(l.more)
 		}
-		k.Next, k.Edges, k.requests, k.live = next, edges, requests, more[:mores]
+		k.Next, k.Edges, k.requests, k.live = next, edges, requests[:asked], more[:mores]
+		complete[W](k)
 	}
-	k.Next, k.Edges, k.requests = k.Next[:made*words], k.Edges[:made], k.requests[:asked]
+	k.Next, k.Edges = k.Next[:made*words], k.Edges[:made]
 }
 
-func (k *Kernel) beginRare(l *leaf, i uint8, successor int, requests []request, asked int) ([]request, int) {
+func (k *Kernel) expandRare(l *leaf, i uint8, successor int, requests []request, asked int) ([]request, int) {
 	if l.unusual != nil {
 		k.note(l.unusual, i)
 	}
@@ -109,8 +112,8 @@ func finish[W packed.Width](k *Kernel) []request {
 	return missed
 }
 
-// learnDeltas answers requests from the program, and returns the successors that overfill a channel.
-func (k *Kernel) learnDeltas(requests []request) (overflowed []int) {
+// learnDeltas answers requests from the program, and notes the successors that overfill a channel.
+func (k *Kernel) learnDeltas(requests []request) {
 	// The lock is held for no more than the updates themselves.
 	deltas := grown(k.scratch, len(requests)*k.Words)
 	clear(deltas)
@@ -118,7 +121,7 @@ func (k *Kernel) learnDeltas(requests []request) (overflowed []int) {
 	for i, r := range requests {
 		if u := k.updates[r.key>>32-1]; !k.difference(deltas[i*k.Words:][:k.Words], u, rules.Value(r.key)) {
 			k.Cuts = append(k.Cuts, Cut{k.Edges[r.successor], rules.OverLimit, k.shared.Tables.Program.Overfull(u.Slot)})
-			overflowed, requests[i].key = append(overflowed, r.successor), 0
+			k.overflowed, requests[i].key = append(k.overflowed, r.successor), 0
 		}
 	}
 	k.shared.Unlock()
@@ -132,7 +135,6 @@ func (k *Kernel) learnDeltas(requests []request) (overflowed []int) {
 		}
 	}
 	k.scratch = deltas
-	return overflowed
 }
 
 // drop removes successors, given in ascending order.

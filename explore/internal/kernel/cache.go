@@ -57,7 +57,7 @@ func (c *cache) find(key uint64) []uint64 {
 // put adds a key that is not there.
 func (c *cache) put(key uint64, words []uint64) {
 	// While it is small it is kept sparse, so that the first look nearly always succeeds.
-	if size := len(c.entries) / int(c.stride); c.used*2 >= size || c.used*8 >= size && !c.large() {
+	if size := len(c.entries) / int(c.stride); c.used*2 >= size || c.used*8 >= size && c.used < 1024 {
 		c.grow()
 	}
 	at := c.position(key)

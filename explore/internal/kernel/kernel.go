@@ -62,6 +62,8 @@ type Kernel struct {
 	requests          []request
 	sink              uint64
 	scratch           []uint64
+	// overflowed lists the successors that overfill a channel.
+	overflowed []int
 	// stale is set when a successor turns out to need more words than there are.
 	stale bool
 

@@ -195,10 +195,12 @@ func (k *Kernel) learnRoot(r *root, i uint8) ref {
 }
 
 func (k *Kernel) learnRoots(r *root, i uint8) {
+	if r.lists = reach(r.lists, r.column.values[i]); k.ctx.Err() != nil {
+		return
+	}
 	k.shared.Lock()
 	defer k.shared.Unlock()
 	t, v, state := k.shared.Tables, r.column.values[i], reader{k, i}
-	r.lists = reach(r.lists, v)
 	for _, item := range t.Program.Slots[r.Channel].Channel.Offers(v, r.Every) {
 		r.lists[v] = append(r.lists[v], k.refer(t.Root(r.Rule, item, state), r.mark, state))
 	}

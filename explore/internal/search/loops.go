@@ -8,7 +8,6 @@ import (
 	"github.com/recount/recount/explore/internal/kernel"
 	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/runs"
-	"github.com/recount/recount/explore/internal/tables"
 	"github.com/recount/recount/model/rules"
 )
 
@@ -52,25 +51,18 @@ func (s *space) fairLoops(ctx context.Context, pool *memory.Pool) (*region, *gra
 
 // loopRegion returns a region that holds every loop, or nil if the tables rule them out.
 //
-// Few states need be in it. Most loops that the tables allow need a step that no
-// message sets off, such as a timeout, and few states enable one of those.
+// It is what recurrent steps lead to from the states that enable an unavoidable one.
 func (s *space) loopRegion(ctx context.Context, pool *memory.Pool) (*region, error) {
 	t := s.shared.Tables
 	recurrent, err := graph.Recurrent(ctx, t, t.Outcomes)
 	if err != nil || len(recurrent) == 0 {
 		return nil, err
 	}
-	spontaneous := func(o *tables.Outcome) bool { return o.Leaf.Item == rules.NoItem }
-	seeds, err := graph.Recurrent(ctx, t, slices.DeleteFunc(slices.Clone(recurrent), spontaneous))
+	seeds, err := graph.Unavoidable(ctx, t, recurrent)
 	if err != nil {
 		return nil, err
 	}
 	used := map[*rules.Rule]bool{}
-	for _, o := range recurrent {
-		if spontaneous(o) {
-			seeds = append(seeds, o)
-		}
-	}
 	for _, o := range seeds {
 		used[o.Leaf.Rule] = true
 	}

@@ -44,6 +44,8 @@ type Node struct {
 	// A leaf has Outcomes, or a Fault, or neither if the rule is not enabled.
 	Outcomes []*Outcome
 	Fault    *rules.Fault
+	// Depth is the number of questions above it.
+	Depth int
 
 	branch
 }
@@ -88,14 +90,14 @@ func (t *Tables) Child(parent *Node, answer uint32, state rules.Reader) *Node {
 }
 
 func (t *Tables) grow(parent *Node, answer uint32) *Node {
-	n := &Node{Rule: parent.Rule, Item: parent.Item, branch: branch{parent, answer}}
+	n := &Node{Rule: parent.Rule, Item: parent.Item, Depth: parent.Depth + 1, branch: branch{parent, answer}}
 	t.children[n.branch] = n
 	return n
 }
 
 // Path returns the answers that lead to n, last first.
 func (n *Node) Path() []Answer {
-	path := make([]Answer, 0, 8)
+	path := make([]Answer, 0, n.Depth+2)
 	for ; n.parent != nil; n = n.parent {
 		path = append(path, Answer{n.parent.Probe, n.answer})
 	}

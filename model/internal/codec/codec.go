@@ -56,6 +56,8 @@ type Traits struct {
 type Codec[T any] struct {
 	root  string
 	types *registry
+	// scratch lends its buffers to the next encoding.
+	scratch encoder
 }
 
 // New returns a codec for T. Errors call the whole value root. Integers of
@@ -73,7 +75,8 @@ func New[T any](root string, epoch reflect.Type) (*Codec[T], error) {
 
 // Encode returns the canonical bytes of *v.
 func (c *Codec[T]) Encode(v *T, o Options) (string, Traits, error) {
-	e := encoder{types: c.types, shift: o.Shift}
+	e := encoder{types: c.types, shift: o.Shift, out: c.scratch.out[:0], arrays: c.scratch.arrays[:0]}
+	defer func() { c.scratch = e }()
 	for _, part := range parts(reflect.ValueOf(v).Elem(), o.Durable) {
 		if err := e.value(part, 0); err != nil {
 			err.Path = c.root + err.Path
