@@ -17,7 +17,7 @@ import (
 	"github.com/recount/recount/model/rules"
 )
 
-// Config says how to search. Every field is required.
+// Config says how to search.
 type Config struct {
 	// Program is used by this search alone.
 	Program *rules.Program
@@ -29,6 +29,9 @@ type Config struct {
 	Found func(property int, path runs.Path) error
 	// Enough is asked between levels whether to stop early.
 	Enough func() bool
+	// Pace, which may be nil, is asked between batches how many workers may go on,
+	// at least one. It may also hold the search up by not returning.
+	Pace func(context.Context) int
 }
 
 // A Meter shows the progress of a search to other goroutines.
@@ -103,6 +106,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 		s.goals = append(s.goals, &goal{Property: p, p: index(p.P), q: index(p.Q)})
 	}
 	s.space = newSpace(c.Program, conditions, c.Budget, c.Workers)
+	s.pace = c.Pace
 	defer s.close()
 	ctx, stop := c.Budget.Watch(ctx)
 	defer stop()

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/recount/recount/explore/internal/kernel"
 	"github.com/recount/recount/explore/internal/memory"
@@ -26,6 +24,8 @@ type space struct {
 	origins []origin
 	// conditions are those that the workers' own kernels test.
 	conditions []rules.Condition
+	// pace, if not nil, is as Config.Pace.
+	pace func(context.Context) int
 }
 
 type origin struct{ child, parent store.Span }
@@ -98,41 +98,6 @@ func (s *space) expanded() [][]store.Span { return s.levels[:len(s.levels)-1] }
 // state unpacks a stored state. No worker may be at work.
 func (s *space) state(id store.ID) rules.State {
 	return s.shared.Unpack(s.store.Load(nil, store.Span{First: id, Len: 1}, s.shared.Words()))
-}
-
-// each calls do for tasks 0 to n-1, on all the workers, until one fails.
-func (s *space) each(ctx context.Context, n int, do func(w *worker, task int) error) error {
-	// Neighbouring batches share successors, so a worker takes several in a row.
-	stride := int64(min(16, 1+n/(8*len(s.workers))))
-	var next atomic.Int64
-	var failure atomic.Pointer[error]
-	work := func(w *worker) {
-		for {
-			first := next.Add(stride) - stride
-			for task := first; task < first+stride; task++ {
-				if task >= int64(n) || failure.Load() != nil {
-					return
-				}
-				if err := do(w, int(task)); err != nil {
-					failure.CompareAndSwap(nil, &err)
-				}
-			}
-		}
-	}
-	var done sync.WaitGroup
-	for _, w := range s.workers[1:max(1, min(len(s.workers), n/2))] {
-		done.Add(1)
-		go func() {
-			work(w)
-			done.Done() // not deferred: if user code ends the goroutine, its work must not pass for done
-		}()
-	}
-	work(s.workers[0])
-	done.Wait()
-	if err := failure.Load(); err != nil {
-		return *err
-	}
-	return context.Cause(ctx)
 }
 
 // A pick is the least of the states offered to it, in the program's order.
