@@ -28,7 +28,7 @@ func (a *App) addLimitFlags(c *cobra.Command) *runFlags {
 func (a *App) addCheckFlags(c *cobra.Command) *runFlags {
 	f := a.addLimitFlags(c)
 	c.Flags().Var(list("NAMES", &f.options.Properties, parseName), "property", "properties to check (default those the protocol promises)")
-	c.Flags().Var(parsed("NAME", string(explore.Auto), &f.options.Engine, oneOf("engine", explore.Engines())), "engine", "auto or explicit")
+	c.Flags().Var(parsed("NAME", string(explore.Auto), &f.options.Engine, oneOf("engine", explore.Engines())), "engine", "auto, explicit (enumerate every state) or symbolic (only prove)")
 	complete(c, "engine", func([]string) []string { return words(explore.Engines()) })
 	complete(c, "property", a.offerOf(func(m model.Info) []string { return invariants.Names(invariants.Known(m)) }))
 	return f

@@ -62,8 +62,13 @@ func (p *progress) update(now explore.Progress) {
 	}
 	rate := float64(max(0, now.States-p.last.States)) / interval.Abs().Seconds()
 	p.last = now
-	line := fmt.Sprintf("%v: %s states, %s a second, depth %d, %s", now.Elapsed.Round(time.Second),
-		humanize.Comma(now.States), humanize.Comma(int64(rate)), now.Depth, humanize.IBytes(uint64(now.Memory)))
+	line := fmt.Sprintf("%v: ", now.Elapsed.Round(time.Second))
+	if now.States > 0 {
+		line += fmt.Sprintf("%s states, %s a second, depth %d, ", humanize.Comma(now.States), humanize.Comma(int64(rate)), now.Depth)
+	}
+	if line += humanize.IBytes(uint64(now.Memory)); now.Cases > 0 {
+		line += fmt.Sprintf("; proof: case %d of %d", min(now.CasesDone+1, now.Cases), now.Cases)
+	}
 	if !p.live {
 		p.app.warn(line + "\n")
 		return

@@ -89,6 +89,46 @@ func TestExpectedTable(t *testing.T) {
 	}
 }
 
+func TestTheProverOnTheExpectedTable(t *testing.T) {
+	t.Parallel()
+	holds, proved := 0, 0
+	for _, row := range readTable(t, "testdata/expected.tsv") {
+		_, report := runJSON[explore.Report](t, "check --engine symbolic "+row.arguments)
+		for _, r := range report.Properties {
+			if row.want[r.Name] != "holds" {
+				assert.Equal(t, explore.Incomplete, r.Verdict, "%s: %s", row.arguments, r.Name)
+			} else if holds++; r.Verdict == explore.Holds {
+				proved++
+			} else {
+				t.Log("not proved:", row.arguments, r.Name)
+			}
+		}
+	}
+	t.Logf("proved %d of %d", proved, holds)
+	assert.GreaterOrEqual(t, proved*10, holds*9)
+}
+
+func TestClassroomSizes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("large")
+	}
+	for _, arguments := range []string{"bully -n 7", "ring --ring 3,5,6,0,1,4", "bully -n 5 --crashes any"} {
+		status, report := runJSON[explore.Report](t, "check "+arguments)
+		assert.Equal(t, cmd.ExitHolds, status, arguments)
+		assert.Equal(t, explore.ByProof, report.Properties[0].Method, arguments)
+		assert.False(t, report.Exhausted, arguments)
+	}
+	for _, arguments := range []string{
+		"bully -n 7 --without victory-timer", "bully -n 7 --down 6 --crashes 0 --recoveries 1", "ring -n 6 --without visited-list",
+	} {
+		status, report := runJSON[explore.Report](t, "check --property eventual-single-leader "+arguments)
+		require.Equal(t, cmd.ExitViolated, status, arguments)
+		trace := report.Properties[0].Trace
+		assert.False(t, trace.Shortest, arguments)
+		assert.Less(t, len(trace.Steps), 60, arguments)
+	}
+}
+
 func TestWorkersDoNotChangeTheReport(t *testing.T) {
 	for _, arguments := range []string{
 		"bully -n 3 --crashes 0 --early-timeouts 1",

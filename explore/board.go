@@ -1,8 +1,8 @@
 package explore
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -13,10 +13,12 @@ type board struct {
 	report  Report
 	decided func(Result)
 	closed  bool
+	// settled is closed once every property is decided.
+	settled chan struct{}
 }
 
 func newBoard(s *subject) *board {
-	b := &board{decided: s.Decided}
+	b := &board{decided: s.Decided, settled: make(chan struct{})}
 	b.report = Report{Protocol: s.info.Name, Scenario: s.Scenario, Assumptions: assumptions(s.info, s.Scenario)}
 	for _, p := range s.properties {
 		b.report.Properties = append(b.report.Properties, Result{Name: p.Name, Doc: p.Doc, Verdict: Incomplete})
@@ -33,26 +35,60 @@ func (b *board) update(change func(*Report)) {
 	}
 }
 
-// post records a result for a property. The first verdict stands, but a better trace replaces its trace.
+func undecided(r Result) bool { return r.Verdict == Incomplete }
+
+// post records a result for a property. The first verdict stands, except that a
+// real run outranks any verdict without one, and a shortest run any other.
 func (b *board) post(property int, r Result) {
 	b.update(func(report *Report) {
 		old := &report.Properties[property]
-		better := r.Trace != nil && old.Trace != nil && r.Trace.Shortest && !old.Trace.Shortest
-		if old.Verdict != Incomplete && !better {
+		first := undecided(*old)
+		if undecided(r) {
+			old.explain(r.Reason)
+			return
+		}
+		if !first && (r.Trace == nil || old.Trace != nil && (old.Trace.Shortest || !r.Trace.Shortest)) {
 			return
 		}
 		r.Name, r.Doc = old.Name, old.Doc
-		if *old = r; r.Verdict != Incomplete && b.decided != nil {
+		if *old = r; b.decided != nil {
 			b.decided(r)
+		}
+		if first && !slices.ContainsFunc(report.Properties, undecided) {
+			close(b.settled)
 		}
 	})
 }
 
-// all reports whether every property's result passes a test.
-func (b *board) all(test func(Result) bool) bool {
+// explain adds to the reasons why a property is undecided, if it is.
+func (r *Result) explain(reason string) {
+	if undecided(*r) && !strings.Contains(r.Reason, reason) {
+		r.Reason = strings.TrimPrefix(r.Reason+"; "+reason, "; ")
+	}
+}
+
+// stop records a limit that an engine reached.
+func (b *board) stop(why string) {
+	b.update(func(r *Report) {
+		r.Stopped = why
+		for i := range r.Properties {
+			r.Properties[i].explain(why)
+		}
+	})
+}
+
+// wanted reports whether a property is still undecided.
+func (b *board) wanted(property int) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return !slices.ContainsFunc(b.report.Properties, func(r Result) bool { return !test(r) })
+	return undecided(b.report.Properties[property])
+}
+
+// all reports whether every property has a verdict.
+func (b *board) all(v Verdict) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return !slices.ContainsFunc(b.report.Properties, func(r Result) bool { return r.Verdict != v })
 }
 
 // close hands over the report.
@@ -60,10 +96,5 @@ func (b *board) close() *Report {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.closed = true
-	for i := range b.report.Properties {
-		if r := &b.report.Properties[i]; r.Verdict == Incomplete {
-			r.Reason = cmp.Or(r.Reason, b.report.Stopped)
-		}
-	}
 	return &b.report
 }

@@ -3,10 +3,12 @@ package explore
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/prover"
 	"github.com/recount/recount/explore/internal/runs"
 	"github.com/recount/recount/explore/internal/search"
 	"github.com/recount/recount/explore/internal/store"
@@ -33,6 +35,7 @@ type check struct {
 	board  *board
 	budget *memory.Budget
 	meter  search.Meter
+	cases  prover.Meter
 	began  time.Time
 }
 
@@ -43,18 +46,46 @@ func (s *subject) check(ctx context.Context) (*Report, error) {
 	if s.Progress != nil {
 		go c.showProgress(running)
 	}
-	guard := new(rules.Guard)
-	err := guard.Supervise(running, s.Patience, func() error { return c.search(running, guard) })
-	if stopped, ok := limit(ctx, err); ok {
-		err = nil
-		c.board.update(func(r *Report) { r.Stopped = stopped })
+	var err error
+	switch s.Engine {
+	case Explicit:
+		err = c.search(running, c.budget, func() bool { return len(c.Properties) > 0 && c.board.all(Violated) }, nil)
+	case Symbolic:
+		err = c.prove(running)
+	default:
+		err = c.race(running)
 	}
 	report := c.board.close()
 	if err != nil {
 		return nil, public(err)
 	}
+	if s.Engine != Explicit && !slices.ContainsFunc(report.Properties, undecided) {
+		report.Stopped, report.Growing = "", "" // one engine's limit is of no interest once another has answered
+	}
 	report.States, report.Depth, report.Elapsed = c.meter.States.Load(), int(c.meter.Depth.Load())-1, time.Since(c.began)
 	return report, nil
+}
+
+// supervise runs an engine with a program of its own. A limit that it reaches goes on the board.
+func (c *check) supervise(ctx context.Context, b model.Build, engine func(*rules.Program) error) error {
+	b.Guard, b.Cached = new(rules.Guard), true
+	err := b.Guard.Supervise(ctx, c.Patience, func() error {
+		program, err := c.compile(b)
+		if err == nil {
+			err = engine(program)
+		}
+		if failure, ok := errors.AsType[*runs.Failure](err); ok {
+			return c.blame(b.Guard, failure.Fault, failure.Path)
+		}
+		return err
+	})
+	if why, ok := limit(ctx, err); ok {
+		if !errors.Is(err, errSettled) {
+			c.board.stop(why)
+		}
+		return nil
+	}
+	return err
 }
 
 // limit words an error that is a limit being reached, and no fault of the model's.
@@ -85,76 +116,11 @@ func (c *check) showProgress(ctx context.Context) {
 			return
 		case <-ticker.C:
 			c.board.update(func(*Report) {
-				c.Progress(Progress{States: c.meter.States.Load(), Depth: int(c.meter.Depth.Load()), Memory: c.budget.Used(), Elapsed: time.Since(c.began)})
+				c.Progress(Progress{
+					States: c.meter.States.Load(), Depth: int(c.meter.Depth.Load()), Cases: int(c.cases.Known.Load()), CasesDone: int(c.cases.Done.Load()),
+					Memory: c.budget.Used(), Elapsed: time.Since(c.began),
+				})
 			})
 		}
 	}
-}
-
-// search runs the explicit engine and posts what it finds.
-func (c *check) search(ctx context.Context, guard *rules.Guard) error {
-	program, err := c.compile(guard, true)
-	if err != nil {
-		return err
-	}
-	result, err := search.Run(ctx, search.Config{
-		Program: program, Workers: c.Workers, Budget: c.budget, Meter: &c.meter, Enough: c.enough,
-		Found: func(property int, path runs.Path) error {
-			run, err := c.follow(guard, path)
-			if err != nil {
-				return err
-			}
-			return c.postRun(run, property, BySearch, path.Loop == runs.NoLoop)
-		},
-	})
-	if failure, ok := errors.AsType[*search.Failure](err); ok {
-		return c.blame(guard, failure.Fault, failure.Path)
-	}
-	c.board.update(func(r *Report) {
-		r.Exhausted, r.Growing = result.Exhausted && result.OverLimit == "", result.Growing
-		if r.Exhausted {
-			r.NeverFired = result.Unused
-		}
-	})
-	for i, p := range c.properties {
-		if result.Thorough {
-			c.board.post(i, unrefuted(p.Kind, result))
-		}
-	}
-	return err
-}
-
-func (c *check) enough() bool {
-	if c.Engine == Explicit {
-		return len(c.Properties) > 0 && c.board.all(func(r Result) bool { return r.Verdict == Violated })
-	}
-	return c.board.all(func(r Result) bool { return r.Verdict != Incomplete })
-}
-
-// postRun posts the verdict that a run decides.
-func (c *check) postRun(run *runs.Run, property int, method Method, shortest bool) error {
-	trace, err := c.confirm(run, property)
-	if err != nil {
-		return err
-	}
-	trace.Shortest = shortest
-	result := Result{Verdict: Violated, Method: method, Trace: trace}
-	if trace.Witness {
-		result.Verdict = Holds
-	}
-	c.board.post(property, result)
-	return nil
-}
-
-// unrefuted is the result for a property of which a thorough search found no deciding run.
-func unrefuted(kind rules.Kind, result search.Result) Result {
-	switch {
-	case result.OverLimit != "":
-		return Result{Verdict: Incomplete, Reason: result.OverLimit}
-	case result.Bounded && kind != rules.Always:
-		return Result{Verdict: Incomplete, Reason: "some runs go beyond the model's own bounds"}
-	case kind == rules.Sometimes:
-		return Result{Verdict: Violated, Method: BySearch, Reason: "no reachable state satisfies it"}
-	}
-	return Result{Verdict: Holds, Method: BySearch, Bounded: result.Bounded}
 }

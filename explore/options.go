@@ -18,15 +18,18 @@ type Engine string
 
 // The engines.
 const (
-	// Auto stops as soon as every property is decided.
+	// Auto enumerates a small space. For a large one the search, the prover and
+	// random walks work side by side, and the first sound answer for each property wins.
 	Auto Engine = "auto"
 	// Explicit enumerates every state. It stops early only at a limit, or when
 	// properties were asked for by name and all of those are violated.
 	Explicit Engine = "explicit"
+	// Symbolic only proves: each property holds or is incomplete.
+	Symbolic Engine = "symbolic"
 )
 
 // Engines lists the engines.
-func Engines() []Engine { return []Engine{Auto, Explicit} }
+func Engines() []Engine { return []Engine{Auto, Explicit, Symbolic} }
 
 // MaxWorkers is the most workers that may be asked for.
 const MaxWorkers = 256
@@ -61,9 +64,12 @@ type Options struct {
 type Progress struct {
 	States int64
 	// Depth is that of the states being expanded.
-	Depth   int
-	Memory  int64
-	Elapsed time.Duration
+	Depth int
+	// Of the prover's Cases so far, CasesDone are behind it. A case is who is up,
+	// how the network is split, and what is left of the budgets.
+	Cases, CasesDone int
+	Memory           int64
+	Elapsed          time.Duration
 }
 
 // withDefaults checks the options against a model and fills in what is unset.

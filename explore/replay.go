@@ -82,7 +82,7 @@ func supervised[T any](ctx context.Context, s *subject, work func(*rules.Program
 	var result *T
 	guard := new(rules.Guard)
 	err := guard.Supervise(ctx, s.Patience, func() error {
-		plain, err := s.compile(guard, false)
+		plain, err := s.compile(model.Build{Guard: guard})
 		if err == nil {
 			result, err = work(plain)
 		}

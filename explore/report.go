@@ -27,6 +27,10 @@ type Method string
 const (
 	// BySearch is breadth-first enumeration of exact states.
 	BySearch Method = "search"
+	// ByProof is the prover's abstraction, which covers every run.
+	ByProof Method = "proof"
+	// ByWalk is a random walk, shrunk.
+	ByWalk Method = "random-walk"
 )
 
 // A Result is the verdict on one property.
@@ -57,7 +61,7 @@ type Report struct {
 	// Assumptions are what the verdicts take for granted.
 	Assumptions []string `json:"assumptions,omitempty"`
 	// NeverFired lists the rules, handlers, timers, faults and actions that no
-	// run uses. It is known only once every run has been covered.
+	// run uses. It is known only once every run has been covered, and after a proof may lack some.
 	NeverFired []string `json:"neverFired,omitempty"`
 	// Stopped, unless empty, is the limit that ended the check.
 	Stopped string `json:"stopped,omitempty"`

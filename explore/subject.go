@@ -32,14 +32,15 @@ func newSubject(m model.Model, o Options) (*subject, error) {
 	return s, err
 }
 
-// compile returns a new program, for one goroutine. Its code runs under guard.
-func (s *subject) compile(guard *rules.Guard, cached bool) (*rules.Program, error) {
-	return s.model.Compile(model.Build{Scenario: s.Scenario, Properties: s.properties, Guard: guard, Cached: cached})
+// compile returns a new program, for one goroutine.
+func (s *subject) compile(b model.Build) (*rules.Program, error) {
+	b.Scenario, b.Properties = s.Scenario, s.properties
+	return s.model.Compile(b)
 }
 
 // follow takes a path with the plain step function, in a program that has cached nothing.
 func (s *subject) follow(guard *rules.Guard, path runs.Path) (*runs.Run, error) {
-	plain, err := s.compile(guard, false)
+	plain, err := s.compile(model.Build{Guard: guard})
 	if err != nil {
 		return nil, err
 	}

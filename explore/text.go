@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,9 @@ func (v Verdict) Tone() traces.Tone {
 // Detail says in a few words what stands behind the verdict.
 func (r Result) Detail() string {
 	switch {
+	case r.Method == ByWalk:
+		r.Method = BySearch
+		return r.Detail() + ", found by random walks; a shorter run may exist"
 	case r.Trace != nil && r.Trace.Witness:
 		return "reached in " + r.Trace.Length()
 	case r.Trace != nil && r.Trace.Loop != nil:
@@ -63,10 +67,14 @@ func (r Result) Detail() string {
 		return "in " + r.Trace.Length() + ", and no fewer"
 	case r.Trace != nil:
 		return "in " + r.Trace.Length()
-	case r.Bounded:
-		return "within the model's own bounds"
+	case r.Verdict != Holds:
+		return r.Reason
 	}
-	return r.Reason
+	how := map[Method]string{BySearch: "by search", ByProof: "by proof"}[r.Method]
+	if r.Bounded {
+		how += ", within the model's own bounds"
+	}
+	return how
 }
 
 // Text returns the report as the command prints it: the scenario, a line for
@@ -138,6 +146,12 @@ func (r *Report) coverage() string {
 	text := fmt.Sprintf("Searched %s in %v", states, took)
 	if r.Depth >= 0 {
 		text += fmt.Sprintf(", complete to depth %d", r.Depth)
+	}
+	if r.States == 0 {
+		text = fmt.Sprintf("Took %v", took)
+	}
+	if slices.ContainsFunc(r.Properties, func(p Result) bool { return p.Method == ByProof }) {
+		text += "; the proofs cover every run, however long its queues"
 	}
 	if r.Stopped != "" {
 		text += "; stopped because " + r.Stopped

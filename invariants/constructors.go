@@ -10,6 +10,11 @@ func Always[V model.Viewer[V]](name string, good func(V) bool) model.Property {
 	return model.Property{Name: name, Kind: rules.Always, P: model.When(good)}
 }
 
+// EveryPair holds if good is true of every two up nodes, the lower first, in every reachable state.
+func EveryPair[V model.Viewer[V]](name string, good func(v V, a, b model.ID) bool) model.Property {
+	return model.Property{Name: name, Kind: rules.Always, P: model.EachPair(good)}
+}
+
 // EveryMessage holds if good is true of every message in flight, in every reachable state.
 func EveryMessage[S, M any](name string, good func(model.Cluster[S, M], model.Envelope[M]) bool) model.Property {
 	return model.Property{Name: name, Kind: rules.Always, P: model.EachMessage(good)}

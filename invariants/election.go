@@ -14,35 +14,15 @@ func Election() []model.Property {
 
 // Agreement is the property "agreement".
 func Agreement() model.Property {
-	return Always("agreement", func(v model.View) bool {
-		first := model.None
-		for _, id := range v.Up() {
-			switch leader := v.Leader(id); {
-			case !v.IsUp(leader):
-			case first == model.None:
-				first = id
-			case leader != v.Leader(first):
-				return disagree(v, first, id)
-			}
-		}
-		return true
+	return EveryPair("agreement", func(v model.View, a, b model.ID) bool {
+		return !v.IsUp(v.Leader(a)) || !v.IsUp(v.Leader(b)) || v.Leader(a) == v.Leader(b) || disagree(v, a, b)
 	}).Means("no two up nodes name different leaders that are both up")
 }
 
 // AtMostOneLeader is the property "at-most-one-leader".
 func AtMostOneLeader() model.Property {
-	return Always("at-most-one-leader", func(v model.View) bool {
-		first := model.None
-		for _, id := range v.Up() {
-			if v.Leader(id) != id {
-				continue
-			}
-			if first != model.None {
-				return disagree(v, first, id)
-			}
-			first = id
-		}
-		return true
+	return EveryPair("at-most-one-leader", func(v model.View, a, b model.ID) bool {
+		return v.Leader(a) != a || v.Leader(b) != b || disagree(v, a, b)
 	}).Means("at most one up node names itself")
 }
 

@@ -83,7 +83,7 @@ func compileCluster(code *code, b Build) (program *rules.Program, err error) {
 
 	defer rules.Catch(&err)
 	c.begin()
-	return c.program, (&observer{program: c.program, cluster: c, cached: b.Cached}).compile(b.Properties)
+	return c.program, (&observer{program: c.program, cluster: c, cached: b.Cached, split: b.Split}).compile(b.Properties)
 }
 
 func (c *cluster) indexOf(id ID) int { return slices.Index(c.ids, id) }

@@ -43,6 +43,9 @@ type Build struct {
 	// Cached runs each handler once for each distinct input, and keeps every call
 	// of the model's code for Program.Audit. Otherwise nothing is remembered.
 	Cached bool
+	// Split makes a rule of each pair in an [EachPair] predicate. There are then more
+	// rules to evaluate in a state, but each has few cases.
+	Split bool
 }
 
 func (b Build) newProgram() *rules.Program {

@@ -28,7 +28,8 @@ func (p Property) Means(doc string) Property {
 type Predicate struct {
 	test func(v View, from, to ID, message rules.Item) bool
 	// eachMessage says that test is about one message, and must be true of all in flight.
-	eachMessage bool
+	// eachPair says the same of two nodes.
+	eachMessage, eachPair bool
 }
 
 // A Viewer is the type through which a predicate sees a state: [View], or
@@ -42,6 +43,16 @@ func When[V Viewer[V]](test func(V) bool) Predicate {
 	}
 	var viewer V
 	return Predicate{test: func(v View, _, _ ID, _ rules.Item) bool { return test(viewer.of(v)) }}
+}
+
+// EachPair makes the predicate that test is true of every two up nodes, the lower
+// first. The prover can take it a pair at a time, which suits large clusters.
+func EachPair[V Viewer[V]](test func(v V, a, b ID) bool) Predicate {
+	if test == nil {
+		return Predicate{}
+	}
+	var viewer V
+	return Predicate{eachPair: true, test: func(v View, a, b ID, _ rules.Item) bool { return !v.IsUp(a) || !v.IsUp(b) || test(viewer.of(v), a, b) }}
 }
 
 // EachMessage makes the predicate that test is true of every message in flight.
@@ -62,7 +73,8 @@ type observer struct {
 	// One of cluster and system is nil.
 	cluster *cluster
 	system  *compiledSystem
-	cached  bool
+	// These are as in Build.
+	cached, split bool
 }
 
 func (o *observer) compile(properties []Property) error {
@@ -93,29 +105,50 @@ func (o *observer) compile(properties []Property) error {
 }
 
 func (o *observer) condition(name string, p Predicate) (rules.Condition, error) {
-	run := func(r rules.Reader, from, to ID, message rules.Item) []rules.Outcome {
+	run := func(r rules.Reader, message rules.Item, pairs ...Link) []rules.Outcome {
 		return o.observe(site("property "+name), r, func(l *look) []rules.Outcome {
-			if p.test(View{l}, from, to, message) {
-				return nil
+			for _, pair := range pairs {
+				if !p.test(View{l}, pair[0], pair[1], message) {
+					return []rules.Outcome{{Why: l.why}}
+				}
 			}
-			return []rules.Outcome{{Why: l.why}}
+			return nil
 		})
+	}
+	var condition rules.Condition
+	add := func(pairs ...Link) {
+		condition = append(condition, o.program.NewRule(func(r rules.Reader) []rules.Outcome { return run(r, rules.NoItem, pairs...) }))
 	}
 	switch {
 	case p.test == nil:
 		return nil, errors.New("its predicate is nil")
-	case !p.eachMessage:
-		return rules.Condition{o.program.NewRule(func(r rules.Reader) []rules.Outcome { return run(r, None, None, rules.NoItem) })}, nil
+	case !p.eachMessage && !p.eachPair:
+		add(Link{None, None})
 	case o.cluster == nil:
-		return nil, errors.New("a plain transition system has no messages")
-	}
-	var condition rules.Condition
-	for _, ch := range slices.Concat(o.cluster.channels...) {
-		condition = append(condition, o.program.NewChannelRule(ch.Slot(), true, func(r rules.Reader, message rules.Item) []rules.Outcome {
-			return run(r, ch.From, ch.To, message)
-		}))
+		return nil, errors.New("a plain transition system has no nodes or messages")
+	case p.eachMessage:
+		for _, ch := range slices.Concat(o.cluster.channels...) {
+			condition = append(condition, o.program.NewChannelRule(ch.Slot(), true, func(r rules.Reader, message rules.Item) []rules.Outcome {
+				return run(r, message, Link{ch.From, ch.To})
+			}))
+		}
+	case o.split:
+		for _, pair := range o.cluster.pairs() {
+			add(pair)
+		}
+	default:
+		add(o.cluster.pairs()...)
 	}
 	return condition, nil
+}
+
+func (c *cluster) pairs() (pairs []Link) {
+	for j, b := range c.ids {
+		for _, a := range c.ids[:j] {
+			pairs = append(pairs, Link{a, b})
+		}
+	}
+	return pairs
 }
 
 type site string

@@ -37,8 +37,7 @@ func (v View) index(id ID) int {
 
 func (v View) world() *world {
 	c := v.cluster()
-	w := c.worlds.At(v.look.read(c.worldProbe))
-	return &w
+	return c.worlds.Ref(v.look.read(c.worldProbe))
 }
 
 // IDs returns the ID of every node, ascending.

@@ -23,6 +23,9 @@ func (in *Interner[K]) ID(k K) uint32 {
 // At returns the value numbered id.
 func (in *Interner[K]) At(id uint32) K { return in.keys[id] }
 
+// Ref is At without the copy. The value must not be changed.
+func (in *Interner[K]) Ref(id uint32) *K { return &in.keys[id] }
+
 // Len returns how many values there are.
 func (in *Interner[K]) Len() int { return len(in.keys) }
 

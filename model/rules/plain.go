@@ -24,22 +24,28 @@ func (p *Program) Steps(s State) ([]Transition, error) {
 	}
 	steps := make([]Transition, len(outcomes))
 	for i, o := range outcomes {
-		t := &steps[i]
-		if t.Outcome = o; o.Cut != NotCut {
-			continue
-		}
-		t.Next = slices.Clone(s)
-		t.Next.apply(o.Updates)
-		if slot := slices.Index(t.Next, Overflow); slot >= 0 {
-			t.Next, t.Cut, t.Why = nil, OverLimit, p.Overfull(Slot(slot))
-		} else if p.Settle != nil {
-			for _, settled := range p.Settle.Run(t.Next, NoItem) {
-				t.Settled, t.Unsettled = &settled, slices.Clone(t.Next)
-				t.Next.apply(settled.Updates)
-			}
-		}
+		steps[i] = p.Take(s, o)
 	}
 	return steps, nil
+}
+
+// Take applies an outcome that s enables.
+func (p *Program) Take(s State, o Outcome) Transition {
+	t := Transition{Outcome: o}
+	if o.Cut != NotCut {
+		return t
+	}
+	t.Next = slices.Clone(s)
+	t.Next.apply(o.Updates)
+	if slot := slices.Index(t.Next, Overflow); slot >= 0 {
+		t.Next, t.Cut, t.Why = nil, OverLimit, p.Overfull(Slot(slot))
+	} else if p.Settle != nil {
+		for _, settled := range p.Settle.Run(t.Next, NoItem) {
+			t.Settled, t.Unsettled = &settled, slices.Clone(t.Next)
+			t.Next.apply(settled.Updates)
+		}
+	}
+	return t
 }
 
 // Overfull explains an Overflow in a channel.

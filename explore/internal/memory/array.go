@@ -32,7 +32,7 @@ func Make[T Plain](b *Budget, n int) ([]T, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: the system refused %d bytes more (%w)", ErrLimit, size, err)
 	}
-	b.mapped.Add(int64(size) * offHeap)
+	b.add(size)
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), n), nil
 }
 
@@ -40,7 +40,7 @@ func Make[T Plain](b *Budget, n int) ([]T, error) {
 func Free[T Plain](b *Budget, array []T) {
 	if size := bytesOf[T](cap(array)); size >= small {
 		unmapPages(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(array))), size))
-		b.mapped.Add(-int64(size) * offHeap)
+		b.add(-size)
 	}
 }
 

@@ -57,6 +57,24 @@ func (path *Path) Extend(p *rules.Program, via rules.Step, to rules.State) {
 	path.Keys = append(path.Keys, p.Keys(to))
 }
 
+// Path returns the run for another program to follow.
+func (r *Run) Path() Path {
+	path := NewPath(r.Program, []rules.State{r.Start})
+	for _, t := range r.Steps {
+		path.Extend(r.Program, t.Step, t.Next)
+	}
+	path.Loop = r.Loop
+	return path
+}
+
+// A Failure is a fault of the model, with a path to the state where it shows.
+type Failure struct {
+	*rules.Fault
+	Path Path
+}
+
+func (f *Failure) Unwrap() error { return f.Fault }
+
 // ErrDiverged says that a run did not go the same way twice.
 var ErrDiverged = errors.New("a run did not go the same way when repeated: the model may depend on map order, a clock, a random source or a global")
 
@@ -74,7 +92,7 @@ func Follow(p *rules.Program, path Path) (*Run, error) {
 		}
 		via, particular := path.Via[i]
 		at := slices.IndexFunc(steps, func(t rules.Transition) bool {
-			return t.Next != nil && (!particular || sameEvent(&t.Step, &via)) && slices.Equal(p.Keys(t.Next), keys)
+			return t.Next != nil && (!particular || SameEvent(&t.Step, &via)) && slices.Equal(p.Keys(t.Next), keys)
 		})
 		if at < 0 {
 			return nil, fmt.Errorf("%w (step %d differed)", ErrDiverged, i+1)
@@ -84,8 +102,8 @@ func Follow(p *rules.Program, path Path) (*Run, error) {
 	return r, nil
 }
 
-// sameEvent compares steps in all but their messages, which programs number differently.
-func sameEvent(a, b *rules.Step) bool {
+// SameEvent compares steps in all but their messages, which programs number differently.
+func SameEvent(a, b *rules.Step) bool {
 	return a.Kind == b.Kind && a.Node == b.Node && a.Peer == b.Peer && a.Name == b.Name && a.Doubt == b.Doubt &&
 		a.CrashAfter == b.CrashAfter && slices.Equal(a.Choices, b.Choices) && slices.Equal(a.Side, b.Side)
 }

@@ -57,14 +57,6 @@ type Result struct {
 	Growing string
 }
 
-// A Failure is a fault of the model, with a shortest path to the state where it shows.
-type Failure struct {
-	*rules.Fault
-	Path runs.Path
-}
-
-func (f *Failure) Unwrap() error { return f.Fault }
-
 // A goal is a property, with what has been found about it.
 type goal struct {
 	rules.Property
@@ -94,7 +86,7 @@ type search struct {
 const firstLoopCheck = 1 << 16
 
 // Run searches until the space is exhausted, Enough says so, or a limit is
-// reached. The result is valid even with an error. A *Failure is the model's fault.
+// reached. The result is valid even with an error. A *runs.Failure is the model's fault.
 func Run(ctx context.Context, c Config) (Result, error) {
 	s := &search{Config: c}
 	var conditions []rules.Condition
@@ -178,7 +170,7 @@ func (s *search) step(ctx context.Context) error {
 		cancel(stopped)
 	}
 	if s.fault != nil {
-		return &Failure{s.fault, runs.NewPath(s.program, s.pathTo(ctx, s.faulty, depth))}
+		return &runs.Failure{Fault: s.fault, Path: runs.NewPath(s.program, s.pathTo(ctx, s.faulty, depth))}
 	}
 	paths := map[store.ID]runs.Path{}
 	for i, g := range s.goals {

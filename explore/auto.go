@@ -1,0 +1,130 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/recount/recount/explore/internal/memory"
+)
+
+const (
+	// headStart is how many states the search has to itself. Up to there it is the
+	// quickest engine, and its report is the same every time.
+	headStart = 1 << 19
+	// searchShare is the part of the memory at which the search waits for the prover to finish.
+	searchShare = 1.0 / 3
+	// walkBurst is how many steps the walks take at full speed. After it they rest most of the time.
+	walkBurst = 2_000_000
+)
+
+// errSettled is why the engines still at work are stopped.
+var errSettled = errors.New("nothing more can be decided")
+
+// A race is the three engines side by side.
+type race struct {
+	*check
+	// searched and proved are closed when those engines have ended.
+	searched, proved chan struct{}
+	searchBudget     *memory.Budget
+	// large is closed once the search has used its head start.
+	large     chan struct{}
+	makeLarge func()
+}
+
+func closed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
+func (c *check) race(parent context.Context) error {
+	ctx, stop := context.WithCancelCause(parent)
+	defer stop(nil)
+	r := &race{check: c, searched: make(chan struct{}), proved: make(chan struct{}), large: make(chan struct{}), searchBudget: c.budget.Part()}
+	r.makeLarge = sync.OnceFunc(func() { close(r.large) })
+	var running sync.WaitGroup
+	var failure error
+	var failing sync.Once
+	start := func(ended chan struct{}, engine func() error) {
+		running.Go(func() {
+			defer close(ended)
+			if err := engine(); err != nil {
+				failing.Do(func() { failure = err })
+				stop(errSettled)
+			}
+		})
+	}
+	start(r.searched, func() error {
+		return c.search(ctx, r.searchBudget, func() bool { return closed(c.board.settled) }, r.pace)
+	})
+	select {
+	case <-r.large:
+	case <-r.searched:
+	}
+	if ctx.Err() == nil && r.needsHelp() {
+		start(r.proved, func() error { return c.prove(ctx) })
+		start(make(chan struct{}), func() error { return c.walk(ctx, r.walking(ctx)) })
+		go func() {
+			for searched := r.searched; r.needsHelp() && ctx.Err() == nil; {
+				select {
+				case <-searched:
+					searched = nil
+				case <-c.board.settled:
+				case <-ctx.Done():
+				}
+			}
+			stop(errSettled)
+		}()
+	} else {
+		close(r.proved)
+	}
+	running.Wait()
+	return failure
+}
+
+// needsHelp reports whether the other engines could decide what the search has not.
+// A search that has run to its end leaves only what a cut step hides. The prover
+// can see past a full channel, but should not if the scenario itself sets the limit.
+func (r *race) needsHelp() (needed bool) {
+	r.board.update(func(report *Report) {
+		needed = !closed(r.searched) || report.Stopped != "" || !report.Exhausted && r.Scenario.MaxQueue == 0
+	})
+	return needed && !closed(r.board.settled)
+}
+
+// pace leaves the prover half the cores, and most of the memory, for as long as it runs.
+func (r *race) pace(ctx context.Context) int {
+	if r.meter.States.Load() < headStart || closed(r.proved) {
+		return r.Workers
+	}
+	if r.makeLarge(); r.searchBudget.Share() > searchShare {
+		select {
+		case <-r.proved:
+		case <-ctx.Done():
+		}
+	}
+	return max(1, r.Workers/2)
+}
+
+// walking returns the function that keeps the walks going while another engine is.
+func (r *race) walking(ctx context.Context) func(steps int) bool {
+	resumed := time.Now()
+	return func(steps int) bool {
+		if steps < walkBurst {
+			return true
+		}
+		if worked := time.Since(resumed); worked > 10*time.Millisecond {
+			select {
+			case <-time.After(min(4*worked, 200*time.Millisecond)):
+			case <-ctx.Done():
+			}
+			resumed = time.Now()
+		}
+		return !closed(r.searched) || !closed(r.proved)
+	}
+}

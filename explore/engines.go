@@ -1,0 +1,107 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/prover"
+	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/explore/internal/search"
+	"github.com/recount/recount/explore/internal/walks"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+)
+
+// search runs the explicit engine. Enough and pace are as in search.Config.
+func (c *check) search(ctx context.Context, budget *memory.Budget, enough func() bool, pace func(context.Context) int) error {
+	return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+		result, err := search.Run(ctx, search.Config{
+			Program: program, Workers: c.Workers, Budget: budget, Meter: &c.meter, Enough: enough, Pace: pace, Found: c.found(program, BySearch),
+		})
+		c.board.update(func(r *Report) {
+			r.Exhausted, r.Growing = result.Exhausted && result.OverLimit == "", result.Growing
+			if r.Exhausted {
+				r.NeverFired = result.Unused
+			}
+		})
+		for i, p := range c.properties {
+			if result.Thorough {
+				c.board.post(i, unrefuted(p.Kind, result))
+			}
+		}
+		return err
+	})
+}
+
+// unrefuted is the result for a property of which a thorough search found no deciding run.
+func unrefuted(kind rules.Kind, result search.Result) Result {
+	switch {
+	case result.OverLimit != "":
+		return Result{Verdict: Incomplete, Reason: result.OverLimit}
+	case result.Bounded && kind != rules.Always:
+		return Result{Verdict: Incomplete, Reason: "some runs go beyond the model's own bounds"}
+	case kind == rules.Sometimes:
+		return Result{Verdict: Violated, Method: BySearch, Reason: "no reachable state satisfies it"}
+	}
+	return Result{Verdict: Holds, Method: BySearch, Bounded: result.Bounded}
+}
+
+// found returns the function that replays a path from an engine, and posts the verdict that it decides.
+func (c *check) found(program *rules.Program, method Method) func(property int, path runs.Path) error {
+	return func(property int, path runs.Path) error {
+		run, err := c.follow(program.Guard, path)
+		if err != nil {
+			return err
+		}
+		trace, err := c.confirm(run, property)
+		if err != nil {
+			return err
+		}
+		trace.Shortest = method == BySearch && path.Loop == runs.NoLoop
+		result := Result{Verdict: Violated, Method: method, Trace: trace}
+		if trace.Witness {
+			result.Verdict = Holds
+		}
+		c.board.post(property, result)
+		return nil
+	}
+}
+
+// prove runs the symbolic engine.
+func (c *check) prove(ctx context.Context) error {
+	abandon := func(property int, why string) {
+		c.board.post(property, Result{Verdict: Incomplete, Reason: "not proved: " + why})
+	}
+	var compiled atomic.Bool
+	err := c.supervise(ctx, model.Build{Split: true}, func(program *rules.Program) error {
+		compiled.Store(true)
+		return prover.Run(ctx, prover.Config{
+			Program: program, Workers: c.Workers, Budget: c.budget, Meter: &c.cases, Wanted: c.board.wanted, Abandoned: abandon,
+			Proved: func(property int, proof prover.Proof) {
+				c.board.update(func(r *Report) {
+					if !r.Exhausted {
+						r.NeverFired = proof.Unused
+					}
+				})
+				c.board.post(property, Result{Verdict: Holds, Method: ByProof, Bounded: proof.Bounded})
+			},
+		})
+	})
+	// The prover tries inputs that no run may reach, so it cannot call the model faulty.
+	if fault, ok := errors.AsType[*rules.Fault](err); ok && compiled.Load() {
+		for i := range c.properties {
+			abandon(i, "on an input that may not be reachable, "+fault.Error())
+		}
+		return nil
+	}
+	return err
+}
+
+// walk runs random walks for as long as proceed says to.
+func (c *check) walk(ctx context.Context, proceed func(steps int) bool) error {
+	return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+		return walks.Run(ctx, walks.Config{Program: program, Wanted: c.board.wanted, Found: c.found(program, ByWalk), Continue: proceed})
+	})
+}

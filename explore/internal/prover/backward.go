@@ -1,0 +1,85 @@
+package prover
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/recount/recount/explore/internal/mdd"
+	"github.com/recount/recount/model/rules"
+)
+
+// allowance is the work after which backward gives way to forward, in any one
+// world. Chains of relayed messages are what forward copes with worst.
+func (f *frame) allowance() int {
+	work := 100_000 + 200*len(f.events)
+	if f.order.relayed {
+		work *= 1000
+	}
+	return work
+}
+
+// backward computes, for each goal, the combinations in each world's cover that
+// lead to an offender, and sees whether an initial state is among them.
+//
+// The reachable states record the history of an election, and their diagrams grow
+// exponentially with the cluster. What leads to a failure is mostly a few local
+// conditions, so this often succeeds at sizes where forward cannot.
+func (p *prover) backward(ctx context.Context, waves [][]rules.Value) error {
+	p.Meter.Known.Store(int64(len(p.covers)))
+	type place struct {
+		world rules.Value
+		goal  goal
+	}
+	doomed := map[place]snapshot{}
+	first, err := p.initial(ctx)
+	for i := len(waves) - 1; i >= 0 && err == nil; i-- {
+		err = p.wave(ctx, waves[i], func(ctx context.Context, world rules.Value) (err error) {
+			defer mdd.Catch(&err)
+			f, err := p.newFrame(ctx, p.covers[world])
+			if err != nil {
+				return err
+			}
+			defer f.Close()
+			f.reverse()
+			f.Allowance = f.allowance()
+			closure, exits := f.NewClosure(f.sum(f.inner(), stepOf)), maps.Collect(f.exits())
+			return f.eachOffence(ctx, f.everything(), func(g goal, offenders mdd.Set) {
+				for target, exit := range exits {
+					if s := locked(p, func() snapshot { return doomed[place{target, g}] }); s.Diagram != nil {
+						offenders = f.Union(offenders, f.Image(f.load(s), exit))
+					}
+				}
+				if offenders == mdd.Empty {
+					return
+				}
+				offenders = closure.Of(offenders)
+				s, reached := f.save(offenders), world == p.firstWorld() && f.Intersect(offenders, f.load(first)) != mdd.Empty
+				p.mu.Lock()
+				defer p.mu.Unlock()
+				if doomed[place{world, g}] = s; reached {
+					p.reached(g)
+				}
+			})
+		})
+	}
+	return err
+}
+
+// reverse makes every event's step lead from successors to the states before them.
+func (f *frame) reverse() {
+	for _, e := range f.events {
+		e.step = f.Inverse(e.step)
+	}
+}
+
+// everything returns all the combinations of the frame's cover.
+func (f *frame) everything() mdd.Set {
+	choices := make([][]uint32, f.Levels)
+	for i, v := range f.variables {
+		if choices[i] = f.cover.members[v.slot]; v.item != rules.NoItem {
+			choices[i] = []uint32{0, 1}[:1+rules.Bit(slices.Contains(choices[i], uint32(v.item)))]
+		}
+	}
+	return f.Product(choices)
+}

@@ -1,0 +1,119 @@
+package prover
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// closeCovers finds, with no diagrams, a cover for each world that no step leaves.
+// It returns the worlds in waves, such that steps lead only to later waves.
+func (p *prover) closeCovers(ctx context.Context) (waves [][]rules.Value, err error) {
+	covers, rank, facts := map[rules.Value]*cover{}, map[rules.Value]int{}, new(rules.Interner[fact])
+	coverOf := func(world rules.Value) *cover {
+		if covers[world] == nil {
+			covers[world] = p.newCover(world)
+			covers[world].company = &company{facts, map[variable]*big.Int{}}
+		}
+		return covers[world]
+	}
+	first := coverOf(p.firstWorld())
+	for _, state := range p.Program.Initial {
+		for _, slot := range first.scalars {
+			first.add(slot, state[slot])
+		}
+	}
+	for queue := []rules.Value{first.world}; len(queue) > 0; {
+		// Taking the worlds in order of faults spent closes nearly every cover just once.
+		slices.SortStableFunc(queue, func(a, b rules.Value) int { return p.Program.Spent(a) - p.Program.Spent(b) })
+		c := covers[queue[0]]
+		exits, err := c.close(ctx, p.tables)
+		if err != nil {
+			return nil, err
+		}
+		queue = queue[1:]
+		for target, outcomes := range sorted(exits) {
+			grew, later := c.spread(outcomes, coverOf(target)), rank[target] <= rank[c.world]
+			if rank[target] = max(rank[target], rank[c.world]+1); (grew || later) && !slices.Contains(queue, target) {
+				queue = append(queue, target)
+			}
+		}
+	}
+	for world := range sorted(covers) {
+		waves = append(waves, make([][]rules.Value, max(0, rank[world]+1-len(waves)))...)
+		waves[rank[world]] = append(waves[rank[world]], world)
+	}
+	p.covers = covers
+	return waves, nil
+}
+
+// close widens the cover until no step within the world leaves it, and returns the outcomes that lead to each other world.
+func (c *cover) close(ctx context.Context, t *tables.Tables) (map[rules.Value][]*tables.Outcome, error) {
+	// In a cover that closes, a node has a few values for each peer, and a message goes a few times round the cluster.
+	mostValues, mostRounds := 32+8*len(c.scalars), 16+8*len(c.scalars)
+	for range mostRounds {
+		if c.mostValues() > mostValues {
+			break
+		}
+		leaves, err := c.leaves(ctx, t, t.Program.Rules, speculativeWalk)
+		if err != nil {
+			return nil, err
+		}
+		byTarget := map[rules.Value][]*tables.Outcome{}
+		for _, leaf := range leaves {
+			for _, o := range leaf.Outcomes {
+				byTarget[c.target(o)] = append(byTarget[c.target(o)], o)
+			}
+		}
+		if !c.spread(byTarget[c.world], c) {
+			delete(byTarget, c.world)
+			return byTarget, nil
+		}
+	}
+	return nil, errTooManyCases
+}
+
+// spread widens into to cover what these outcomes make of c, and reports whether it grew.
+func (c *cover) spread(outcomes []*tables.Outcome, into *cover) bool {
+	grew := c.carry(outcomes, into.company)
+	// replaced counts the outcomes that leave nothing of a slot as it was.
+	replaced := make([]int, len(c.members))
+	for _, o := range outcomes {
+		path := o.Leaf.Path()
+		for _, v := range sends(o) {
+			grew = into.add(v.slot, uint32(v.item)) || grew
+		}
+		for _, u := range o.Updates {
+			if u.Channel == nil || u.Channel.Clear {
+				replaced[u.Slot]++
+			}
+			if u.Channel == nil && u.Slot != rules.World {
+				for _, v := range c.values(u.Slot, path) {
+					grew = into.add(u.Slot, u.Apply(v)) || grew
+				}
+			}
+		}
+	}
+	for slot, members := range c.members {
+		for i := 0; i < len(members) && replaced[slot] < len(outcomes); i++ {
+			grew = into.add(rules.Slot(slot), members[i]) || grew
+		}
+	}
+	return grew
+}
+
+// sorted iterates over a map by world.
+func sorted[V any](m map[rules.Value]V) iter.Seq2[rules.Value, V] {
+	return func(yield func(rules.Value, V) bool) {
+		for _, world := range slices.Sorted(maps.Keys(m)) {
+			if !yield(world, m[world]) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package prover
+
+import (
+	"math/big"
+
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// A fact is a slot, other than a channel, having a value.
+type fact struct {
+	slot  rules.Slot
+	value rules.Value
+}
+
+// A company sharpens a cover with the facts that may be true while each message
+// is in flight. A message that a node has passed on, say, never finds that node
+// still asleep. Without it a cover would take in the nonsense that handlers make of such inputs.
+type company struct {
+	// facts is shared by the companies of all worlds.
+	facts *rules.Interner[fact]
+	// of holds a set of facts, by their numbers, for each message.
+	of map[variable]*big.Int
+}
+
+func (k *company) number(slot rules.Slot, value rules.Value) int {
+	return int(k.facts.ID(fact{slot, value}))
+}
+
+// allows reports whether the message of a tree may be in flight while a slot has a value. A nil company allows all.
+func (k *company) allows(n *tables.Node, slot rules.Slot, value rules.Value) bool {
+	if k == nil || n.Item == rules.NoItem {
+		return true
+	}
+	set := k.of[variable{n.Rule.Channel, n.Item}]
+	return set != nil && set.Bit(k.number(slot, value)) == 1
+}
+
+// include reports whether it added anything to a message's set.
+func (k *company) include(message variable, facts *big.Int) bool {
+	set := k.of[message]
+	if set == nil {
+		set = new(big.Int)
+		k.of[message] = set
+	}
+	if new(big.Int).AndNot(facts, set).Sign() == 0 {
+		return false
+	}
+	set.Or(set, facts)
+	return true
+}
+
+// carry adds to into what these outcomes make of the cover's company, and reports whether any is new.
+func (c *cover) carry(outcomes []*tables.Outcome, into *company) (grew bool) {
+	k := c.company
+	// ofSlot holds each slot's facts, and all those of the whole cover.
+	ofSlot, all := map[rules.Slot]*big.Int{}, new(big.Int)
+	for _, slot := range c.scalars {
+		ofSlot[slot] = new(big.Int)
+		for _, v := range c.members[slot] {
+			ofSlot[slot].SetBit(ofSlot[slot], k.number(slot, v), 1)
+		}
+		all.Or(all, ofSlot[slot])
+	}
+	changes := map[[2]int]bool{}
+	for _, o := range outcomes {
+		// after is the facts that may be true just after the step.
+		after, path := new(big.Int).Set(all), o.Leaf.Path()
+		if o.Leaf.Item != rules.NoItem {
+			after.Set(k.of[variable{o.Leaf.Rule.Channel, o.Leaf.Item}])
+		}
+		for _, u := range o.Updates {
+			if u.Channel != nil || u.Slot == rules.World {
+				continue
+			}
+			before := new(big.Int).Set(after)
+			after.AndNot(after, ofSlot[u.Slot])
+			for _, v := range c.values(u.Slot, path) {
+				if from, to := k.number(u.Slot, v), k.number(u.Slot, u.Apply(v)); before.Bit(from) == 1 {
+					changes[[2]int{from, to}] = true
+					after.SetBit(after, to, 1)
+				}
+			}
+		}
+		for _, message := range sends(o) {
+			grew = into.include(message, after) || grew
+		}
+	}
+	for message, set := range k.of {
+		next := new(big.Int).Set(set)
+		for change := range changes {
+			if set.Bit(change[0]) == 1 {
+				next.SetBit(next, change[1], 1)
+			}
+		}
+		grew = into.include(message, next) || grew
+	}
+	return grew
+}

@@ -1,0 +1,161 @@
+package prover
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// A variable is one level of the diagrams: a slot that is not a channel, with
+// rules.NoItem, or else the bit that says whether a channel holds a message.
+type variable struct {
+	slot rules.Slot
+	item rules.Item
+}
+
+// A cover lists, slot by slot, the values or messages that may occur in one world.
+// It stands for every combination of them, reachable or not.
+type cover struct {
+	world rules.Value
+	// members holds each slot's values or messages, ascending.
+	members [][]uint32
+	// scalars lists the slots that are neither channels nor the world.
+	scalars []rules.Slot
+	// company, unless nil, rules out some of the combinations.
+	company *company
+}
+
+// add reports whether the member is new.
+func (c *cover) add(slot rules.Slot, member uint32) bool {
+	at, found := slices.BinarySearch(c.members[slot], member)
+	if !found {
+		c.members[slot] = slices.Insert(c.members[slot], at, member)
+	}
+	return !found
+}
+
+// absorb adds what occurs in a snapshot, and reports whether any of it is new.
+func (c *cover) absorb(s snapshot) (grew bool) {
+	for i, v := range s.variables {
+		for _, value := range s.Values[i+1] {
+			if v.item == rules.NoItem {
+				grew = c.add(v.slot, value) || grew
+			} else if value == 1 {
+				grew = c.add(v.slot, uint32(v.item)) || grew
+			}
+		}
+	}
+	return grew
+}
+
+func (p *prover) newCover(world rules.Value) *cover {
+	c := &cover{world: world, members: make([][]uint32, len(p.Program.Slots))}
+	for slot, info := range p.Program.Slots {
+		if info.Channel == nil && rules.Slot(slot) != rules.World {
+			c.scalars = append(c.scalars, rules.Slot(slot))
+		}
+	}
+	return c
+}
+
+func (c *cover) mostValues() (most int) {
+	for _, slot := range c.scalars {
+		most = max(most, len(c.members[slot]))
+	}
+	return most
+}
+
+// values returns those of a slot's values that give the answers on a path.
+func (c *cover) values(slot rules.Slot, path []tables.Answer) []rules.Value {
+	if v, known := tables.Known(path, slot); known {
+		return []rules.Value{v}
+	}
+	return slices.DeleteFunc(slices.Clone(c.members[slot]), func(v rules.Value) bool {
+		return slices.ContainsFunc(path, func(a tables.Answer) bool { return a.Probe.Slot == slot && a.Probe.Ask(v) != a.Value })
+	})
+}
+
+// The most nodes of the rules' trees to visit in one world, while closing a cover on its own and otherwise.
+const (
+	speculativeWalk = 400_000
+	longestWalk     = 2_000_000
+)
+
+var (
+	errExactChannel = doubt{errors.New("it reads the order or number of messages, which the prover forgets")}
+	errTooManyCases = errors.New("the model has too many local cases for the prover; a field may be growing without end")
+)
+
+// A walker lists the leaves of the rules' trees that a cover's combinations lead to, learning them as it goes.
+type walker struct {
+	*cover
+	tables *tables.Tables
+	leaves []*tables.Node
+	// allowance is how many more nodes it may visit.
+	allowance int
+}
+
+func (c *cover) leaves(ctx context.Context, t *tables.Tables, trees []*rules.Rule, allowance int) ([]*tables.Node, error) {
+	w := &walker{cover: c, tables: t, allowance: allowance}
+	for _, rule := range trees {
+		items := []uint32{uint32(rules.NoItem)}
+		if rule.Channel != rules.NoSlot {
+			items = c.members[rule.Channel]
+		}
+		for _, item := range items {
+			if err := w.walk(ctx, t.Root(rule, rules.Item(item), nil), nil); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return w.leaves, nil
+}
+
+func (w *walker) walk(ctx context.Context, n *tables.Node, path []tables.Answer) error {
+	if w.allowance--; w.allowance < 0 {
+		return errTooManyCases
+	} else if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	p := n.Probe
+	answers := map[uint32]bool{}
+	switch {
+	case p == nil:
+		if len(n.Outcomes) > 0 || n.Fault != nil {
+			w.leaves = append(w.leaves, n)
+		}
+	case p.Slot == rules.World:
+		answers[p.Ask(w.world)] = true
+	case w.tables.Program.Slots[p.Slot].Channel == nil:
+		for _, v := range w.values(p.Slot, path) {
+			if w.company.allows(n, p.Slot, v) {
+				answers[p.Ask(v)] = true
+			}
+		}
+	case p.Holds == nil:
+		return errExactChannel
+	default:
+		answers[0] = true
+		answers[rules.Bit(slices.ContainsFunc(w.members[p.Slot], func(item uint32) bool { return p.Holds(rules.Item(item)) }))] = true
+	}
+	for _, answer := range slices.Sorted(maps.Keys(answers)) {
+		if err := w.walk(ctx, w.tables.Child(n, answer, nil), append(path, tables.Answer{Probe: p, Value: answer})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// target returns the world that an outcome leads to.
+func (c *cover) target(o *tables.Outcome) rules.Value {
+	for _, u := range o.Updates {
+		if u.Slot == rules.World {
+			return u.Apply(c.world)
+		}
+	}
+	return c.world
+}

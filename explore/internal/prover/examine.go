@@ -1,0 +1,160 @@
+package prover
+
+import (
+	"context"
+	"errors"
+
+	"github.com/recount/recount/explore/internal/mdd"
+	"github.com/recount/recount/model/rules"
+)
+
+// A doubt is why a property cannot be proved. It says nothing against the property.
+type doubt struct{ error }
+
+// A goal is something to be shown unreachable: the violation of a property, by
+// its index, or one of these two, which bear on all properties.
+type goal int
+
+const (
+	// goalFault is a fault of the model's code, or a value past the size limit.
+	goalFault goal = -1 - iota
+	goalBounds
+)
+
+// An examiner finds the states, among some of one world, that meet a goal.
+type examiner struct {
+	*frame
+	states mdd.Set
+	// rest and core are those of the states, once they have been needed.
+	rest *mdd.Set
+	core *core
+}
+
+// offenders returns the states that meet a goal: a run that violates a property
+// passes through one of them, in this world or another.
+func (x *examiner) offenders(ctx context.Context, g goal) (mdd.Set, error) {
+	cut := func(kind rules.Cut) []*event { return where(x.events, func(e *event) bool { return e.Cut == kind }) }
+	switch g {
+	case goalFault:
+		return x.enabling(x.states, append(cut(rules.OverLimit), x.faults...)), nil
+	case goalBounds:
+		return x.enabling(x.states, cut(rules.OutOfBounds)), nil
+	}
+	p := x.Program.Properties[g]
+	bad, broken, err := x.condition(ctx, p.P)
+	if err == nil && p.Kind == rules.LeadsTo {
+		// This asks for more than leads-to does: that Q keeps coming true, asked for or not.
+		var alsoBroken mdd.Relation
+		bad, alsoBroken, err = x.condition(ctx, p.Q)
+		broken = x.Sum([]mdd.Relation{broken, alsoBroken})
+	}
+	if err != nil {
+		return mdd.Empty, err
+	}
+	// A predicate that panics must not pass, even in a state where its answer would not matter.
+	found := x.Image(x.states, broken)
+	if p.Kind == rules.Always {
+		return x.Union(found, x.Image(x.states, bad)), nil
+	}
+	if x.rest == nil {
+		x.rest = new(x.atRest(x.states))
+	}
+	endless, err := x.endless(ctx, p.Kind, bad)
+	return x.Union(x.Union(found, x.Image(*x.rest, bad)), endless), err
+}
+
+// endless returns the states that an endless run which violates a property might keep visiting.
+func (x *examiner) endless(ctx context.Context, kind rules.Kind, bad mdd.Relation) (mdd.Set, error) {
+	if x.core == nil {
+		c, err := x.narrow(ctx, core{x.states, x.inner()}, mdd.Empty)
+		if err != nil {
+			return mdd.Empty, err
+		}
+		x.core = &c
+	}
+	c := *x.core
+	if kind == rules.Terminates {
+		return c.states, nil
+	}
+	var err error
+	if visits := x.Image(c.states, bad); visits == mdd.Empty {
+		return mdd.Empty, nil
+	} else if kind == rules.LeadsTo {
+		c, err = x.narrow(ctx, core{visits, c.events}, mdd.Empty)
+	} else {
+		c, err = x.narrow(ctx, c, visits)
+	}
+	return c.states, err
+}
+
+// condition returns the guards of the states where a condition is false, and where its code goes wrong.
+func (f *frame) condition(ctx context.Context, c rules.Condition) (bad, broken mdd.Relation, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	leaves, err := f.cover.leaves(ctx, f.tables, c, longestWalk)
+	if errors.Is(err, errTooManyCases) {
+		err = doubt{errors.New("it reads too much of the state at once for the prover")}
+	}
+	var bads, brokens []mdd.Relation
+	for _, leaf := range leaves {
+		if guard := f.relation(leaf, leaf.Path(), nil); leaf.Fault != nil {
+			brokens = append(brokens, guard)
+		} else {
+			bads = append(bads, guard)
+		}
+	}
+	return f.Sum(bads), f.Sum(brokens), err
+}
+
+// reached records that the abstraction reaches a goal. The caller holds the lock.
+func (p *prover) reached(g goal) {
+	for i, property := range p.Program.Properties {
+		switch {
+		case g == goalFault:
+			p.abandon(i, errors.New("the model's code panics, or a value grows too large, in a state that may not be reachable"))
+		case g == goalBounds && property.Kind.OfRuns():
+			p.abandon(i, errors.New("some runs may go beyond the model's own bounds"))
+		case g == goal(i) && p.retry != nil && property.Kind.OfRuns():
+			// The two directions rule out different loops.
+			p.retry[i], p.hopes[i] = p.open(i), false
+		case g == goal(i):
+			p.abandon(i, errors.New("the prover's abstraction allows a violation, which may not be real"))
+		}
+	}
+	p.bounded = p.bounded || g == goalBounds
+}
+
+// goals returns those that still matter.
+func (p *prover) goals() (goals []goal) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i := range p.Program.Properties {
+		if p.open(i) {
+			goals = append(goals, goal(i))
+		}
+	}
+	if len(goals) > 0 && !p.bounded {
+		return append([]goal{goalFault, goalBounds}, goals...)
+	} else if len(goals) > 0 {
+		return append([]goal{goalFault}, goals...)
+	}
+	return nil
+}
+
+// eachOffence calls found with the offenders of each goal that still matters.
+func (f *frame) eachOffence(ctx context.Context, states mdd.Set, found func(goal, mdd.Set)) error {
+	x := &examiner{frame: f, states: states}
+	for _, g := range f.goals() {
+		offenders, err := x.offenders(ctx, g)
+		if _, ok := errors.AsType[doubt](err); ok {
+			f.mu.Lock()
+			f.abandon(int(g), err)
+			f.mu.Unlock()
+		} else if err != nil {
+			return err
+		} else {
+			found(g, offenders)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,187 @@
+// Package prover is the symbolic engine. It proves properties of all runs by
+// exploring an abstraction in which a channel is one bit for each distinct
+// message. It never finds a property violated: what fails in the abstraction may
+// not fail in the model. docs/prover.md argues why what holds there does hold.
+package prover
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/recount/recount/explore/internal/mdd"
+	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/model/rules"
+)
+
+// Config says what to prove. Every field is required.
+type Config struct {
+	// Program is used by this prover alone.
+	Program *rules.Program
+	Workers int
+	Budget  *memory.Budget
+	Meter   *Meter
+	// Wanted reports whether a property still needs proving.
+	Wanted func(property int) bool
+	// Abandoned is told why a property cannot be proved, as soon as that is known.
+	Abandoned func(property int, why string)
+	// Proved is told of each property that holds.
+	Proved func(property int, proof Proof)
+}
+
+// A Meter shows the progress of a proof to other goroutines. A case is one
+// value of the world: who is up, how the network is split, and what is left of the budgets.
+type Meter struct{ Done, Known atomic.Int64 }
+
+// A Proof is what is known along with a property's holding.
+type Proof struct {
+	// Bounded says that some step may be out of the model's bounds, so that it holds within them.
+	Bounded bool
+	// Unused lists features that no step uses. There may be more.
+	Unused []string
+}
+
+type prover struct {
+	Config
+	order *order
+	// covers holds a closed cover for each world, or is nil if there are none to be had.
+	covers map[rules.Value]*cover
+
+	// mu guards the rest, and the program.
+	mu     sync.Mutex
+	tables *tables.Tables
+	// hopes says of each property that nothing has yet stood in the way of proving it.
+	hopes   []bool
+	bounded bool
+	// retry marks the properties that this pass gave up on, but that the next may prove.
+	retry []bool
+}
+
+func locked[T any](p *prover, do func() T) T {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return do()
+}
+
+func (p *prover) open(property int) bool {
+	p.hopes[property] = p.hopes[property] && p.Wanted(property)
+	return p.hopes[property]
+}
+
+func (p *prover) abandon(property int, why error) {
+	if p.open(property) {
+		p.hopes[property] = false
+		p.Abandoned(property, why.Error())
+	}
+}
+
+// Run tries to prove the program's properties. An error is a limit, or a model
+// that did not behave the same way twice.
+func Run(ctx context.Context, c Config) error { return run(ctx, c, (*prover).prove) }
+
+func run(ctx context.Context, c Config, prove func(*prover, context.Context) error) error {
+	p := &prover{Config: c, tables: tables.New(c.Program), hopes: slices.Repeat([]bool{true}, len(c.Program.Properties))}
+	for i, property := range c.Program.Properties {
+		if property.Kind == rules.Sometimes {
+			p.abandon(i, errors.New("only a real run can show that something is reachable"))
+		} else if c.Program.Settle != nil {
+			p.abandon(i, errors.New("the prover does not cover epochs"))
+		}
+	}
+	ctx, stop := c.Budget.Watch(ctx)
+	defer stop()
+	if len(p.goals()) == 0 {
+		return nil
+	}
+	err := prove(p, ctx)
+	if !errors.Is(err, errTooManyCases) {
+		return err
+	}
+	for i := range p.hopes {
+		p.abandon(i, err)
+	}
+	return nil
+}
+
+// prove tries backward if the covers close, and then forward for whatever is left.
+func (p *prover) prove(ctx context.Context) error {
+	waves, err := p.closeCovers(ctx)
+	if p.order = newOrder(p.tables); err == nil {
+		p.retry = make([]bool, len(p.hopes))
+		if err = p.backward(ctx, waves); err == nil {
+			err = p.conclude(ctx)
+		}
+		for i, again := range p.retry {
+			p.hopes[i] = p.hopes[i] || again
+		}
+		p.retry = nil
+	}
+	if err != nil && !errors.Is(err, errTooManyCases) && !errors.Is(err, mdd.ErrAllowance) {
+		return err
+	}
+	p.Meter.Done.Store(0)
+	if err := p.forward(ctx); err != nil {
+		return err
+	}
+	return p.conclude(ctx)
+}
+
+// conclude reports the properties that a whole pass has left standing.
+func (p *prover) conclude(ctx context.Context) error {
+	if len(p.goals()) == 0 {
+		return nil
+	}
+	const effort = 2_000_000 // a proof covers more states than any search
+	if err := p.Program.Audit(ctx, effort); err != nil {
+		return err
+	}
+	for i := range p.hopes {
+		if p.open(i) {
+			p.hopes[i] = false
+			p.Proved(i, Proof{Bounded: p.bounded, Unused: p.tables.Unused()})
+		}
+	}
+	return nil
+}
+
+// wave visits worlds side by side, until one fails or nothing is left to prove.
+func (p *prover) wave(parent context.Context, worlds []rules.Value, visit func(context.Context, rules.Value) error) error {
+	ctx, fail := context.WithCancelCause(parent)
+	defer fail(nil)
+	var next atomic.Int64
+	var done sync.WaitGroup
+	for range min(p.Workers, len(worlds)) {
+		done.Add(1)
+		go func() {
+			for i := next.Add(1) - 1; i < int64(len(worlds)) && ctx.Err() == nil && len(p.goals()) > 0; i = next.Add(1) - 1 {
+				if err := visit(ctx, worlds[i]); err != nil {
+					fail(err)
+				}
+				p.Meter.Done.Add(1)
+			}
+			done.Done() // not deferred: if user code ends the goroutine, its work must not pass for done
+		}()
+	}
+	done.Wait()
+	return context.Cause(ctx)
+}
+
+func (p *prover) firstWorld() rules.Value { return p.Program.Initial[0][rules.World] }
+
+// initial returns the initial states, whose channels are empty.
+func (p *prover) initial(ctx context.Context) (s snapshot, err error) {
+	defer mdd.Catch(&err)
+	f := p.bareFrame(ctx, p.newCover(p.firstWorld()), nil)
+	defer f.Close()
+	states, choices := mdd.Empty, make([][]uint32, f.Levels)
+	for _, state := range p.Program.Initial {
+		for i, v := range f.variables {
+			choices[i] = state[v.slot : v.slot+1]
+		}
+		states = f.Union(states, f.Product(choices))
+	}
+	return f.save(states), nil
+}

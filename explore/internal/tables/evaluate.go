@@ -1,0 +1,52 @@
+package tables
+
+import "github.com/recount/recount/model/rules"
+
+// Evaluate appends the outcomes of a rule in a state, and returns a bit for each
+// slot that they depend on, modulo 64. It raises the fault of a leaf that has one.
+func (t *Tables) Evaluate(outcomes []*Outcome, rule *rules.Rule, s rules.State) ([]*Outcome, uint64) {
+	items, reads := []rules.Item{rules.NoItem}, uint64(0)
+	if rule.Channel != rules.NoSlot {
+		if reads = 1 << (rule.Channel % 64); s[rule.Channel] == 0 {
+			return outcomes, reads
+		}
+		items = t.Program.Slots[rule.Channel].Channel.Offers(s[rule.Channel], rule.Every)
+	}
+	var reader rules.Reader = s
+	for _, item := range items {
+		n := t.Root(rule, item, reader)
+		for n.Probe != nil {
+			reads |= 1 << (n.Probe.Slot % 64)
+			n = t.Child(n, s.Read(n.Probe), reader)
+		}
+		if n.Fault != nil {
+			panic(n.Fault)
+		}
+		outcomes = append(outcomes, n.Outcomes...)
+	}
+	return outcomes, reads
+}
+
+// Cached returns the program with its rules replaced by look-ups in the tables.
+// It shares the program's values, and is for stepping and testing single states.
+func (t *Tables) Cached() *rules.Program {
+	through := func(trees []*rules.Rule) (cached []*rules.Rule) {
+		for _, rule := range trees {
+			cached = append(cached, &rules.Rule{Channel: rules.NoSlot, Run: func(r rules.Reader, _ rules.Item) (outcomes []rules.Outcome) {
+				learned, _ := t.Evaluate(nil, rule, r.(rules.State))
+				for _, o := range learned {
+					outcomes = append(outcomes, o.Outcome)
+				}
+				return outcomes
+			}})
+		}
+		return cached
+	}
+	p := *t.Program
+	p.Rules, p.Properties = through(p.Rules), nil
+	for _, property := range t.Program.Properties {
+		property.P, property.Q = through(property.P), through(property.Q)
+		p.Properties = append(p.Properties, property)
+	}
+	return &p
+}
