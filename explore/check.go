@@ -68,9 +68,9 @@ func (s *subject) check(ctx context.Context) (*Report, error) {
 
 // supervise runs an engine with a program of its own. A limit that it reaches goes on the board.
 func (c *check) supervise(ctx context.Context, b model.Build, engine func(*rules.Program) error) error {
-	b.Guard, b.Cached = new(rules.Guard), true
+	b.Guard = new(rules.Guard)
 	err := b.Guard.Supervise(ctx, c.Patience, func() error {
-		program, err := c.compile(b)
+		program, err := c.engineProgram(b)
 		if err == nil {
 			err = engine(program)
 		}

@@ -59,7 +59,7 @@ func (c *check) found(program *rules.Program, method Method) func(property int, 
 		if err != nil {
 			return err
 		}
-		trace.Shortest = method == BySearch && path.Loop == runs.NoLoop
+		trace.Shortest = method == BySearch && path.Loop == runs.NoLoop && c.from == nil
 		result := Result{Verdict: Violated, Method: method, Trace: trace}
 		if trace.Witness {
 			result.Verdict = Holds

@@ -17,6 +17,8 @@ type subject struct {
 	info       model.Info
 	properties []model.Property
 	Options
+	// from, unless nil, is a run that has already happened. Engines then begin where it ends.
+	from *runs.Path
 }
 
 func newSubject(m model.Model, o Options) (*subject, error) {
@@ -44,7 +46,24 @@ func (s *subject) follow(guard *rules.Guard, path runs.Path) (*runs.Run, error) 
 	if err != nil {
 		return nil, err
 	}
+	if s.from != nil {
+		path = s.from.Then(path)
+	}
 	return runs.Follow(plain, path)
+}
+
+// engineProgram returns a program for an engine to explore.
+func (s *subject) engineProgram(b model.Build) (*rules.Program, error) {
+	b.Cached = true
+	program, err := s.compile(b)
+	if err != nil || s.from == nil {
+		return program, err
+	}
+	run, err := runs.Follow(program, *s.from)
+	if err == nil {
+		program.Initial = []rules.State{run.Last()}
+	}
+	return program, err
 }
 
 func (s *subject) record(run *runs.Run, conclusion string) *traces.Trace {

@@ -22,11 +22,11 @@ func (p *prover) closeCovers(ctx context.Context) (waves [][]rules.Value, err er
 		}
 		return covers[world]
 	}
-	first := coverOf(p.firstWorld())
-	for _, state := range p.Program.Initial {
-		for _, slot := range first.scalars {
-			first.add(slot, state[slot])
-		}
+	first := p.firstCover()
+	covers[first.world], first.company = first, &company{facts, map[variable]*big.Int{}}
+	_, all := first.facts()
+	for _, message := range first.messages() {
+		first.company.include(message, all)
 	}
 	for queue := []rules.Value{first.world}; len(queue) > 0; {
 		// Taking the worlds in order of faults spent closes nearly every cover just once.
@@ -54,10 +54,9 @@ func (p *prover) closeCovers(ctx context.Context) (waves [][]rules.Value, err er
 
 // close widens the cover until no step within the world leaves it, and returns the outcomes that lead to each other world.
 func (c *cover) close(ctx context.Context, t *tables.Tables) (map[rules.Value][]*tables.Outcome, error) {
-	// In a cover that closes, a node has a few values for each peer, and a message goes a few times round the cluster.
-	mostValues, mostRounds := 32+8*len(c.scalars), 16+8*len(c.scalars)
-	for range mostRounds {
-		if c.mostValues() > mostValues {
+	for range c.mostRounds() {
+		// In a cover that closes, a node has a few values for each peer.
+		if slices.ContainsFunc(c.scalars, func(slot rules.Slot) bool { return len(c.members[slot]) > 32+8*len(c.scalars) }) {
 			break
 		}
 		leaves, err := c.leaves(ctx, t, t.Program.Rules, speculativeWalk)

@@ -50,18 +50,23 @@ func (k *company) include(message variable, facts *big.Int) bool {
 	return true
 }
 
-// carry adds to into what these outcomes make of the cover's company, and reports whether any is new.
-func (c *cover) carry(outcomes []*tables.Outcome, into *company) (grew bool) {
-	k := c.company
-	// ofSlot holds each slot's facts, and all those of the whole cover.
-	ofSlot, all := map[rules.Slot]*big.Int{}, new(big.Int)
+// facts returns the cover's facts about each slot, and about all.
+func (c *cover) facts() (ofSlot map[rules.Slot]*big.Int, all *big.Int) {
+	ofSlot, all = map[rules.Slot]*big.Int{}, new(big.Int)
 	for _, slot := range c.scalars {
 		ofSlot[slot] = new(big.Int)
 		for _, v := range c.members[slot] {
-			ofSlot[slot].SetBit(ofSlot[slot], k.number(slot, v), 1)
+			ofSlot[slot].SetBit(ofSlot[slot], c.company.number(slot, v), 1)
 		}
 		all.Or(all, ofSlot[slot])
 	}
+	return ofSlot, all
+}
+
+// carry adds to into what these outcomes make of the cover's company, and reports whether any is new.
+func (c *cover) carry(outcomes []*tables.Outcome, into *company) (grew bool) {
+	k := c.company
+	ofSlot, all := c.facts()
 	changes := map[[2]int]bool{}
 	for _, o := range outcomes {
 		// after is the facts that may be true just after the step.

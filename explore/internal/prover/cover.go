@@ -62,12 +62,18 @@ func (p *prover) newCover(world rules.Value) *cover {
 	return c
 }
 
-func (c *cover) mostValues() (most int) {
-	for _, slot := range c.scalars {
-		most = max(most, len(c.members[slot]))
+// messages returns the variables of the cover's messages.
+func (c *cover) messages() (messages []variable) {
+	for slot, members := range c.members {
+		for i := 0; i < len(members) && !slices.Contains(c.scalars, rules.Slot(slot)); i++ {
+			messages = append(messages, variable{rules.Slot(slot), rules.Item(members[i])})
+		}
 	}
-	return most
+	return messages
 }
+
+// mostRounds is how often a cover may be widened: enough for a message to go several times round the cluster.
+func (c *cover) mostRounds() int { return 16 + 6*len(c.scalars) }
 
 // values returns those of a slot's values that give the answers on a path.
 func (c *cover) values(slot rules.Slot, path []tables.Answer) []rules.Value {

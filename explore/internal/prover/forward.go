@@ -78,8 +78,7 @@ func (p *prover) reach(ctx context.Context, world rules.Value, seeds []snapshot)
 			c.absorb(s)
 		}
 	}
-	const mostRounds, mostValues = 256, 1024
-	for round := 0; round < mostRounds && c.mostValues() <= mostValues; round++ {
+	for range c.mostRounds() {
 		if f, err = p.newFrame(ctx, c); err != nil {
 			return f, mdd.Empty, err
 		}

@@ -60,10 +60,8 @@ func (p *prover) bareFrame(ctx context.Context, c *cover, leaves []*tables.Node)
 	for _, slot := range c.scalars {
 		f.levels[variable{slot, rules.NoItem}] = 0
 	}
-	for slot, info := range p.Program.Slots {
-		for i := 0; info.Channel != nil && i < len(c.members[slot]); i++ {
-			f.levels[variable{rules.Slot(slot), rules.Item(c.members[slot][i])}] = 0
-		}
+	for _, v := range c.messages() {
+		f.levels[v] = 0
 	}
 	for _, leaf := range leaves {
 		for _, o := range leaf.Outcomes {

@@ -75,6 +75,9 @@ func (o *order) sort(variables []variable) {
 	o.trace()
 	keys := map[variable][]int{}
 	for _, v := range variables {
+		if v.item != rules.NoItem && o.lineage[v] == nil { // it was in flight from the start
+			o.lineage[v] = []int{0, len(o.lineage)}
+		}
 		keys[v] = o.key(v)
 	}
 	slices.SortFunc(variables, func(a, b variable) int {

@@ -171,15 +171,35 @@ func (p *prover) wave(parent context.Context, worlds []rules.Value, visit func(c
 
 func (p *prover) firstWorld() rules.Value { return p.Program.Initial[0][rules.World] }
 
-// initial returns the initial states, whose channels are empty.
+// firstCover returns the cover of the initial states.
+func (p *prover) firstCover() *cover {
+	c := p.newCover(p.firstWorld())
+	for _, state := range p.Program.Initial {
+		for _, slot := range c.scalars {
+			c.add(slot, state[slot])
+		}
+		for slot, info := range p.Program.Slots {
+			if info.Channel != nil {
+				for _, item := range info.Channel.Items(state[slot]) {
+					c.add(rules.Slot(slot), uint32(item))
+				}
+			}
+		}
+	}
+	return c
+}
+
+// initial returns the initial states.
 func (p *prover) initial(ctx context.Context) (s snapshot, err error) {
 	defer mdd.Catch(&err)
-	f := p.bareFrame(ctx, p.newCover(p.firstWorld()), nil)
+	f := p.bareFrame(ctx, p.firstCover(), nil)
 	defer f.Close()
 	states, choices := mdd.Empty, make([][]uint32, f.Levels)
 	for _, state := range p.Program.Initial {
 		for i, v := range f.variables {
-			choices[i] = state[v.slot : v.slot+1]
+			if choices[i] = state[v.slot : v.slot+1]; v.item != rules.NoItem {
+				choices[i] = []uint32{rules.Bit(slices.Contains(p.Program.Slots[v.slot].Channel.Items(state[v.slot]), v.item))}
+			}
 		}
 		states = f.Union(states, f.Product(choices))
 	}

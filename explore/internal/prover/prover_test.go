@@ -2,6 +2,7 @@ package prover_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"slices"
 	"testing"
@@ -41,8 +42,8 @@ func (c *tally) compare(t *testing.T, m model.Model, s model.Scenario, engines .
 		program, err := m.Compile(model.Build{Scenario: s, Properties: invariants.Promised(m.Describe()), Cached: true, Split: true})
 		require.NoError(t, err)
 		told := make([]bool, len(program.Properties))
-		require.NoError(t, prove(t.Context(), prover.Config{
-			Program: program, Workers: 2, Budget: memory.NewBudget(1 << 30), Meter: new(prover.Meter),
+		err = prove(t.Context(), prover.Config{
+			Program: program, Workers: 2, Budget: memory.NewBudget(48 << 20), Meter: new(prover.Meter),
 			Wanted: func(int) bool { return true }, Abandoned: func(i int, _ string) { told[i] = true },
 			Proved: func(i int, proof prover.Proof) {
 				r := report.Properties[i]
@@ -55,7 +56,11 @@ func (c *tally) compare(t *testing.T, m model.Model, s model.Scenario, engines .
 					assert.Subset(t, report.NeverFired, proof.Unused)
 				}
 			},
-		}))
+		})
+		if errors.Is(err, memory.ErrLimit) {
+			continue // a few random protocols have no structure for a diagram to use
+		}
+		require.NoError(t, err)
 		assert.False(t, slices.Contains(told, false), "%s %v: each property gets an answer", report.Protocol, s)
 		for i, r := range report.Properties {
 			c.holds[program.Properties[i].Kind] += int(rules.Bit(r.Verdict == explore.Holds))

@@ -5,6 +5,7 @@ package runs
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/recount/recount/model/rules"
@@ -55,6 +56,20 @@ func NewPath(p *rules.Program, states []rules.State) Path {
 func (path *Path) Extend(p *rules.Program, via rules.Step, to rules.State) {
 	path.Via[len(path.Keys)-1] = via
 	path.Keys = append(path.Keys, p.Keys(to))
+}
+
+// Then returns the path followed by one that begins where it ends.
+func (path Path) Then(next Path) Path {
+	steps := len(path.Keys) - 1
+	whole := Path{Keys: slices.Concat(path.Keys, next.Keys[1:]), Via: maps.Clone(path.Via), Loop: next.Loop}
+	maps.DeleteFunc(whole.Via, func(i int, _ rules.Step) bool { return i >= steps })
+	for i, via := range next.Via {
+		whole.Via[steps+i] = via
+	}
+	if next.Loop != NoLoop {
+		whole.Loop += steps
+	}
+	return whole
 }
 
 // Path returns the run for another program to follow.
