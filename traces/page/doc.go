@@ -1,0 +1,16 @@
+// Package page builds web pages that play traces. A page is one file: it loads
+// nothing, and its content security policy lets only its own script and style run.
+//
+// Put the result of a trace's Player method in the body of a [Page], as often as
+// you like. Each player is independent, and takes the keys while it has the focus.
+//
+// A page's own script can also make and drive players:
+//
+//	const player = recount.player(element, reel) // reel is a Reel, as JSON
+//	recount.players                              // those that the body held, in order
+//	player.show(3)                               // the state after step 3; 0 is the first state
+//	player.load(reel)                            // another run, at its last step
+//	player.step, player.last
+//
+// The element sends a "step" event, which bubbles, whenever it shows a step.
+package page

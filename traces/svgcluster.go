@@ -1,0 +1,174 @@
+package traces
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+	"github.com/recount/recount/traces/internal/draw"
+)
+
+const (
+	nodeRadius = 24
+	// With more busy channels than this, each shows only how many messages it holds.
+	mostNamedChannels = 10
+)
+
+// A clusterView draws the nodes in a circle, in ring order, as a run goes on.
+// It joins neighbours, and any others that the run joins, so a ring looks like one and a mesh does too.
+type clusterView struct {
+	nodes         []model.ID
+	places        map[model.ID]draw.Point
+	centre        draw.Point
+	width, height float64
+	links         []model.Link
+
+	cut  map[model.Link]bool
+	side []model.ID
+}
+
+func undirected(a, b model.ID) model.Link { return model.Link{min(a, b), max(a, b)} }
+
+func byEnds(a, b model.Link) int { return slices.Compare(a[:], b[:]) }
+
+func (t *Trace) clusterView() *clusterView {
+	v := &clusterView{nodes: t.Scenario.Order(), places: map[model.ID]draw.Point{}, cut: map[model.Link]bool{}}
+	n := float64(len(v.nodes))
+	radius := max(125, 16*n)
+	v.centre = draw.At(1.3*radius+70, radius+56)
+	v.width = 2 * v.centre.X
+	links := map[model.Link]bool{}
+	for i, id := range v.nodes {
+		angle := 2 * math.Pi * float64(i) / n
+		if n == 2 {
+			angle -= math.Pi / 2
+		}
+		v.places[id] = v.centre.Plus(1.3*radius*math.Sin(angle), -radius*math.Cos(angle))
+		v.height = max(v.height, v.places[id].Y+56)
+		links[undirected(id, v.nodes[(i+1)%len(v.nodes)])] = true
+	}
+	for _, l := range t.Scenario.Cut {
+		v.cut[undirected(l[0], l[1])] = true
+	}
+	maps.Copy(links, v.cut)
+	for _, s := range t.Steps {
+		if s.Kind == rules.CutLink {
+			links[undirected(*s.Node, *s.Peer)] = true
+		}
+		for _, e := range s.Effects {
+			if e.To != nil {
+				links[undirected(*s.Node, *e.To)] = true
+			}
+		}
+	}
+	v.links = slices.SortedFunc(maps.Keys(links), byEnds)
+	return v
+}
+
+// after returns the shapes of the state after a step, which is nil for the first state.
+// They come in pieces, most of which other states share.
+func (v *clusterView) after(s *Step, play *Playback, flights []Flight) []string {
+	actor := model.None
+	if s != nil {
+		switch s.Kind {
+		case rules.Partition, rules.Heal:
+			v.side = s.Side
+		case rules.CutLink:
+			v.cut[undirected(*s.Node, *s.Peer)] = true
+		case rules.Lose:
+		default:
+			actor = OrNone(s.Node)
+		}
+	}
+	arrows, labels := v.channels(flights)
+	pieces := append([]string{v.network()}, arrows...)
+	for _, id := range v.nodes {
+		pieces = append(pieces, v.node(id, play.role(id), id == actor))
+	}
+	return append(pieces, labels...)
+}
+
+func (v *clusterView) network() string {
+	var c draw.Canvas
+	for _, id := range v.side {
+		c.Circle("apart", v.places[id], nodeRadius+14)
+	}
+	for _, l := range v.links {
+		a, b := v.places[l[0]], v.places[l[1]]
+		switch {
+		case v.cut[l]:
+			c.Line("stroke dashed bad", a, b)
+			symbolCut.draw(&c, a.Toward(b, a.Distance(b)/2, 0))
+		case slices.Contains(v.side, l[0]) != slices.Contains(v.side, l[1]):
+			c.Line("stroke dashed fault", a, b)
+			c.Cross("stroke thick fault", a.Toward(b, a.Distance(b)/2, 0), 5)
+		default:
+			c.Line("link", a, b)
+		}
+	}
+	return c.String()
+}
+
+func (v *clusterView) node(id model.ID, r role, acts bool) string {
+	var c draw.Canvas
+	at := v.places[id]
+	if acts {
+		c.Circle("acting", at, nodeRadius+6)
+	}
+	c.Circle("node "+r.class, at, nodeRadius)
+	c.Text("title middle", at.Plus(0, 6), id.String())
+	away := nodeRadius + 17.0
+	if at.Y < v.centre.Y-1 {
+		away = -away
+	}
+	c.Pill(r.class, at.Plus(0, away), r.words)
+	return c.String()
+}
+
+// channels draws an arrow for each channel that holds messages, labelled with its oldest.
+func (v *clusterView) channels(flights []Flight) (arrows, labels []string) {
+	held := map[model.Link][]string{}
+	for _, f := range flights {
+		held[model.Link{f.From, f.To}] = append(held[model.Link{f.From, f.To}], f.Kind)
+	}
+	crowd := draw.Crowd{}
+	for _, channel := range slices.SortedFunc(maps.Keys(held), byEnds) {
+		var arrow, label draw.Canvas
+		a, b, kinds := v.places[channel[0]], v.places[channel[1]], held[channel]
+		from, to := a.Toward(b, nodeRadius, 10), b.Toward(a, nodeRadius+4, -10)
+		if a == b { // to itself: from beside the node
+			side := math.Copysign(1, a.X-v.centre.X)
+			from, to = a.Plus(side*(nodeRadius+44), 0), a.Plus(side*(nodeRadius+2), 0)
+		}
+		symbolDelivered.arrow(&arrow, from, to)
+		text, at := strconv.Itoa(len(kinds)), from.Toward(to, from.Distance(to)*0.3, 0)
+		if len(held) <= mostNamedChannels {
+			if text = draw.Clip(Printable(kinds[0]), 14); len(kinds) > 1 {
+				text += fmt.Sprintf(" +%d", len(kinds)-1)
+			}
+			at = leastCrowded(crowd, from, to, draw.PillWidth(text))
+		}
+		label.Pill("message", at, text)
+		arrows, labels = append(arrows, arrow.String()), append(labels, label.String())
+	}
+	return arrows, labels
+}
+
+// leastCrowded takes the place along an arrow at which a pill covers least of the others.
+func leastCrowded(crowd draw.Crowd, from, to draw.Point, width float64) draw.Point {
+	best, least := from, math.MaxInt
+	for _, share := range []float64{0.4, 0.6, 0.25, 0.75} {
+		at := from.Toward(to, from.Distance(to)*share, 2)
+		if cost := crowd.Cost(draw.Level(at, width, 18)); cost < least {
+			if best, least = at, cost; cost == 0 {
+				break
+			}
+		}
+	}
+	crowd.Add(draw.Level(best, width, 18), coversText)
+	return best
+}
