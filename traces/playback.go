@@ -168,6 +168,9 @@ func (p *Playback) effect(s *Step, e Effect) error {
 
 func (p *Playback) change(changes []Change) error {
 	for _, c := range changes {
+		if err := p.checkNodes(c.Node); err != nil {
+			return err
+		}
 		i, ok := p.index[fieldKey{OrNone(c.Node), c.Name}]
 		if !ok {
 			return fmt.Errorf("it changes %q, which the first state does not have", c.Label())

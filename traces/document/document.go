@@ -21,6 +21,13 @@ import (
 // MaxSize is the most bytes that Read accepts.
 const MaxSize = 64 << 20
 
+// Decoding takes far more memory than "{}," takes bytes, so size alone is too weak a limit.
+const (
+	maxDepth  = 32
+	maxItems  = 1 << 20 // in one list or object
+	maxValues = 1 << 23
+)
+
 // ErrForeign marks a file that is sound JSON but not of the format asked for.
 var ErrForeign = errors.New("it is not a recount")
 
@@ -99,7 +106,12 @@ func Read[T any](r io.Reader, f Format, body *T, validate func() error) error {
 	case h.Version < 1:
 		return fmt.Errorf(`its "version" is missing or invalid`)
 	}
-	if err := json.Unmarshal(data, body); err != nil {
+	if err := checkLimits(data); err != nil {
+		return err
+	}
+	// This pass only finds the place of an error. The body is decoded from the very
+	// bytes that are summed, so that a key given twice cannot slip past the checksum.
+	if err := json.Unmarshal(data, new(T)); err != nil {
 		return locate(data, err)
 	}
 	fields, sum, err := split(data)
@@ -108,7 +120,7 @@ func Read[T any](r io.Reader, f Format, body *T, validate func() error) error {
 	}
 	strict := json.NewDecoder(bytes.NewReader(fields))
 	strict.DisallowUnknownFields()
-	if err := strict.Decode(new(T)); err != nil {
+	if err := strict.Decode(body); err != nil {
 		return err
 	}
 	if err := validate(); err != nil {
@@ -116,6 +128,37 @@ func Read[T any](r io.Reader, f Format, body *T, validate func() error) error {
 	}
 	if sum != h.Checksum {
 		return fmt.Errorf(`its "checksum" does not match its content: it was edited after it was saved`)
+	}
+	return nil
+}
+
+// checkLimits refuses JSON, known to be sound, that is too deep or holds too much, before any of it is decoded.
+func checkLimits(data []byte) error {
+	var commas [maxDepth + 1]int
+	depth, values, quoted := 0, 0, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			if depth++; depth > maxDepth {
+				return at(data, i+1, fmt.Errorf("it nests deeper than the limit of %d", maxDepth))
+			}
+			commas[depth] = 0
+			values++
+		case c == ']' || c == '}':
+			depth--
+		case c == ',':
+			if commas[depth]++; commas[depth] >= maxItems {
+				return at(data, i+1, fmt.Errorf("a list or object is longer than the limit of %d", maxItems))
+			}
+			if values++; values > maxValues {
+				return at(data, i+1, fmt.Errorf("it holds more values than the limit of %d", maxValues))
+			}
+		}
 	}
 	return nil
 }
@@ -135,7 +178,12 @@ func locate(data []byte, err error) error {
 	default:
 		return err
 	}
-	before := data[:min(int(offset), len(data))]
+	return at(data, int(offset), err)
+}
+
+// at puts before an error the line and column that so many bytes reach.
+func at(data []byte, offset int, err error) error {
+	before := data[:min(offset, len(data))]
 	return fmt.Errorf("line %d, column %d: %w", 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')-1, err)
 }
 
