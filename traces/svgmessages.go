@@ -44,7 +44,7 @@ func (d *diagram) journeys() []journey {
 			sent = append(sent, j)
 		}
 		for _, id := range s.Dropped {
-			sent[id-1].to.Y, sent[id-1].fate = y, symbolLost
+			sent[id-1].to.Y, sent[id-1].fate = y, symbolDropped
 		}
 	}
 	return append(sent, copies...)
@@ -93,10 +93,10 @@ func (d *diagram) drawLabel(j journey) {
 	above := math.Copysign(8, j.to.X-j.from.X)
 	best, least := draw.Strip{}, 2*coversText
 	for _, side := range []float64{above, -above} {
-		for _, share := range []float64{0.5, 0.35, 0.65, 0.2, 0.8} {
+		for _, share := range []float64{0.5, 0.35, 0.65, 0.25, 0.75, 0.18, 0.82} {
 			strip := draw.Strip{From: j.from.Toward(j.to, reach*share-half, side), To: j.from.Toward(j.to, reach*share+half, side), Thickness: 6}
 			if least > 0 {
-				if cost := d.crowd.Cost(strip); cost < least {
+				if cost := d.crowd.Cost(strip) + d.lifelinesUnder(strip); cost < least {
 					best, least = strip, cost
 				}
 			}
@@ -108,4 +108,15 @@ func (d *diagram) drawLabel(j journey) {
 		degrees := math.Atan((j.to.Y-j.from.Y)/(j.to.X-j.from.X)) * 180 / math.Pi
 		d.marks.Slanted("small halo "+j.fate.colour(), best.From.Toward(best.To, half, 0), degrees, j.label)
 	}
+}
+
+// lifelinesUnder is the cost of the lifelines that a label would cross. They are too long to put in the crowd.
+func (d *diagram) lifelinesUnder(s draw.Strip) int {
+	cost := 0
+	for _, l := range d.lanes {
+		if min(s.From.X, s.To.X)-6 < l.x && l.x < max(s.From.X, s.To.X)+10 {
+			cost += 6 * coversLine
+		}
+	}
+	return cost
 }

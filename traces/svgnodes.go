@@ -59,7 +59,7 @@ func (d *diagram) drawNodes() {
 		for n, id := range nodes {
 			if now := play.role(id); now != lives[n].role {
 				d.drawLife(n, lives[n], y)
-				if named := now.class == "leader" || now.class == "follower"; named {
+				if now.class == "leader" || now.class == "follower" {
 					d.drawRole(now, draw.At(d.lanes[n].x, y+22))
 				}
 				lives[n].role, lives[n].since = now, y

@@ -29,8 +29,9 @@ const (
 	symbolDelivered symbol = "delivered"
 	symbolDuplicate symbol = "duplicate"
 	symbolInFlight  symbol = "still in flight"
-	symbolLost      symbol = "lost in flight"
-	symbolDiscarded symbol = "sent out of reach"
+	symbolLost      symbol = "lost"
+	symbolDropped   symbol = "never delivered"
+	symbolDiscarded symbol = "discarded: out of reach"
 )
 
 // draw draws the symbol about a point.
@@ -67,9 +68,9 @@ func (s symbol) draw(c *draw.Canvas, at draw.Point) {
 // colour returns the class that colours a message of this fate.
 func (s symbol) colour() string {
 	switch s {
-	case symbolLost:
+	case symbolDropped:
 		return "bad"
-	case symbolDuplicate:
+	case symbolDuplicate, symbolLost:
 		return "fault"
 	case symbolDiscarded:
 		return "faint"
@@ -91,8 +92,8 @@ func (s symbol) arrow(c *draw.Canvas, from, to draw.Point) {
 
 func (s symbol) ending(c *draw.Canvas, from, to draw.Point) {
 	switch s {
-	case symbolLost:
-		c.Cross("stroke thick bad", to, 4)
+	case symbolLost, symbolDropped:
+		c.Cross("stroke thick "+s.colour(), to, 4)
 	case symbolDiscarded:
 		c.Circle("hollow faint", to, 4.5)
 		c.Line("stroke faint", to.Plus(-3, 3), to.Plus(3, -3))
@@ -106,19 +107,24 @@ func (s symbol) ending(c *draw.Canvas, from, to draw.Point) {
 // legend explains, below a height, the symbols that were drawn. It returns the height at which it ends.
 func (d *diagram) legend(c *draw.Canvas, y float64) float64 {
 	x := d.width
-	for _, s := range []symbol{
-		symbolDelivered, symbolDuplicate, symbolInFlight, symbolLost, symbolDiscarded, symbolLeader, symbolAsleep, symbolDown,
+	const arrows = 6 // they come first, and are wider
+	for i, s := range []symbol{
+		symbolDelivered, symbolDuplicate, symbolInFlight, symbolLost, symbolDropped, symbolDiscarded, symbolLeader, symbolAsleep, symbolDown,
 		symbolArmed, symbolTimeout, symbolSuspicion, symbolCrash, symbolRecovery, symbolPartition, symbolCut,
 	} {
 		if !d.shown[s] {
 			continue
 		}
-		width := 46 + draw.Width(string(s), 11)
+		size := 18.0
+		if i < arrows {
+			size = 30
+		}
+		width := size + 16 + draw.Width(string(s), 11)
 		if x+width > d.width {
 			x, y = diagramMargin, y+24
 		}
-		s.draw(c, draw.At(x+14, y-8))
-		c.Text("small faint", draw.At(x+33, y-4), string(s))
+		s.draw(c, draw.At(x+size/2, y-8))
+		c.Text("small faint", draw.At(x+size+4, y-4), string(s))
 		x += width
 	}
 	return y + 4

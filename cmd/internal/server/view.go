@@ -1,0 +1,204 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/model/rules"
+	"github.com/recount/recount/traces"
+)
+
+// A view is what can be done at a position, and how the properties stand there, in words.
+type view struct {
+	Note       string    `json:"note"`
+	Groups     []group   `json:"groups"`
+	Properties []finding `json:"properties"`
+}
+
+// A group is the moves of one sort.
+type group struct {
+	Name    string   `json:"name"`
+	Fault   bool     `json:"fault"`
+	Choices []choice `json:"choices"`
+}
+
+// A choice is a move. Its variants are the same step with a crash point or a doubt.
+type choice struct {
+	Move     int      `json:"move"`
+	Headline string   `json:"headline"`
+	Detail   string   `json:"detail"`
+	Blocked  bool     `json:"blocked,omitempty"`
+	Variants []choice `json:"variants,omitempty"`
+}
+
+// A tone is how good a piece of news is. Only what is certain is good.
+type tone string
+
+const (
+	good    tone = "good"
+	bad     tone = "bad"
+	unsure  tone = "unsure"
+	neutral tone = "neutral"
+)
+
+// A finding is news about one property.
+type finding struct {
+	Name   string `json:"name"`
+	Doc    string `json:"doc"`
+	Tone   tone   `json:"tone"`
+	Words  string `json:"words"`
+	Detail string `json:"detail"`
+	// Load, unless empty, names the property whose run may be loaded.
+	Load string `json:"load,omitempty"`
+}
+
+func groupName(kind rules.StepKind) (name string, fault bool) {
+	switch kind {
+	case rules.Deliver:
+		return "Deliveries", false
+	case rules.Crash, rules.Recover:
+		return "Crashes and recoveries", true
+	case rules.Lose, rules.Duplicate:
+		return "Losses and duplicates", true
+	case rules.EarlyTimeout, rules.FalseSuspicion:
+		return "Early timeouts and false suspicions", true
+	case rules.Partition, rules.CutLink:
+		return "Partitions and cuts", true
+	}
+	return "Steps", false
+}
+
+func viewOf(p *explore.Position) view {
+	v := view{Groups: groupsOf(p.Moves), Properties: []finding{}}
+	if len(p.Moves) == 0 {
+		v.Note = "At rest, and nothing more can happen."
+	} else if p.AtRest {
+		v.Note = "At rest: the run may end here."
+	}
+	for _, s := range p.Standings {
+		v.Properties = append(v.Properties, standingOf(s))
+	}
+	return v
+}
+
+func groupsOf(moves []explore.Move) []group {
+	groups := []group{}
+	// The plain steps go first, so that each variant finds its own.
+	for _, variants := range []bool{false, true} {
+		for i, m := range moves {
+			if variants != (m.Step.CrashAfter > 0 || m.Step.Doubt != nil) {
+				continue
+			}
+			name, fault := groupName(m.Step.Kind)
+			at := slices.IndexFunc(groups, func(g group) bool { return g.Name == name })
+			if at < 0 {
+				at, groups = len(groups), append(groups, group{Name: name, Fault: fault})
+			}
+			list := &groups[at].Choices
+			if variants {
+				if plain := slices.IndexFunc(*list, func(c choice) bool { return sameEvent(moves[c.Move].Step, m.Step) }); plain >= 0 {
+					list = &(*list)[plain].Variants
+				}
+			}
+			*list = append(*list, choice{
+				Move: i, Headline: traces.Printable(m.Step.Headline()), Blocked: m.Blocked != "",
+				Detail: traces.Printable(cmp.Or(m.Blocked, strings.Join(m.Step.Deeds(), "; "))),
+			})
+		}
+	}
+	var steps, faults []group
+	for _, g := range groups {
+		if g.Fault {
+			faults = append(faults, g)
+		} else {
+			steps = append(steps, g)
+		}
+	}
+	return append(append(groups[:0], steps...), faults...)
+}
+
+// sameEvent reports whether two steps begin alike, whatever the handler then does.
+func sameEvent(a, b traces.Step) bool {
+	event := func(s traces.Step) string {
+		s.CrashAfter, s.Doubt, s.Choices = 0, nil, nil
+		return s.Headline()
+	}
+	return a.Kind == b.Kind && traces.OrNone(a.Node) == traces.OrNone(b.Node) && event(a) == event(b)
+}
+
+func standingOf(s explore.Standing) finding {
+	f := finding{Name: traces.Printable(s.Name), Doc: traces.Printable(s.Doc), Tone: neutral, Words: "not yet", Detail: traces.Printable(s.Why)}
+	switch {
+	case s.Decided && s.Kind == rules.Sometimes:
+		f.Tone, f.Words = good, "reached"
+	case s.Decided:
+		f.Tone, f.Words = bad, "violated"
+	case s.Now && s.Kind == rules.Terminates:
+		f.Words = "at rest"
+	case s.Now:
+		f.Words = "true now"
+	}
+	return f
+}
+
+// An outlook answers "can it still fail from here?".
+type outlook struct {
+	Tone       tone      `json:"tone"`
+	Answer     string    `json:"answer"`
+	Properties []finding `json:"properties"`
+}
+
+func outlookOf(p *explore.Position, report *explore.Report) outlook {
+	var o outlook
+	for i, r := range report.Properties {
+		o.Properties = append(o.Properties, prospectOf(p.Standings[i], r, len(p.Trace.Steps)))
+	}
+	some := func(t tone) bool {
+		return slices.ContainsFunc(o.Properties, func(f finding) bool { return f.Tone == t })
+	}
+	switch {
+	case some(bad):
+		o.Tone, o.Answer = bad, "Yes."
+	case some(unsure):
+		o.Tone, o.Answer = unsure, "Not known: it may still fail."
+	case slices.ContainsFunc(report.Properties, func(r explore.Result) bool { return r.Bounded }):
+		o.Tone, o.Answer = good, "No, within the model's bounds and what is left of the budgets."
+	default:
+		o.Tone, o.Answer = good, "No, with what is left of the budgets."
+	}
+	return o
+}
+
+func prospectOf(s explore.Standing, r explore.Result, steps int) finding {
+	f := standingOf(s)
+	sometimes := s.Kind == rules.Sometimes
+	if s.Decided && !s.Kind.OfRuns() { // no later step takes that back
+		f.Words = "already " + f.Words
+		return f
+	}
+	f.Detail = traces.Printable(r.Reason)
+	switch {
+	case r.Verdict == explore.Violated && sometimes:
+		f.Tone, f.Words = neutral, "out of reach" // other runs may reach it, so this one has not failed
+	case r.Verdict == explore.Violated:
+		f.Tone, f.Words = bad, "can fail"
+	case r.Verdict != explore.Holds:
+		f.Tone, f.Words = unsure, "incomplete"
+	case sometimes:
+		f.Tone, f.Words = good, "can be reached"
+	case r.Bounded:
+		f.Tone, f.Words = good, "holds, bounded"
+	default:
+		f.Tone, f.Words = good, "holds"
+	}
+	if r.Trace != nil {
+		f.Load, f.Detail = r.Name, traces.Printable(r.Trace.Conclusion)
+		if more := len(r.Trace.Steps) - steps; more > 0 {
+			f.Detail = fmt.Sprintf("After %s: %s", traces.Count(more, "more step"), f.Detail)
+		}
+	}
+	return f
+}

@@ -1,0 +1,100 @@
+package traces_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/examples/twophase"
+	"github.com/recount/recount/traces"
+	"github.com/recount/recount/traces/page"
+	"github.com/recount/recount/traces/page/browsertest"
+)
+
+func TestThePageInABrowser(t *testing.T) {
+	tab := browsertest.New(t)
+	trace := sampleRuns(t)["restart"]
+	tab.Open("trace.html", trace.HTML())
+	assert.Equal(t, "step 4 of 4", tab.Text(".count"), "it opens at the failure")
+	assert.Equal(t, trace.Conclusion, tab.Text(".conclusion"))
+	assert.Equal(t, 2, browsertest.Eval[int](tab, `document.querySelectorAll(".cluster .node.leader").length`))
+	assert.Contains(t, tab.Text(".flights"), "P2 → P1 Victory")
+	assert.Contains(t, tab.Text(".cluster"), "Victory")
+	tab.Screenshots("page")
+
+	tab.Press(kb.ArrowLeft)
+	assert.Equal(t, trace.Steps[2].Headline(), tab.Text(".headline"))
+	assert.Empty(t, tab.Text(".conclusion"))
+	tab.Press(kb.Home + kb.ArrowLeft)
+	assert.Equal(t, "step 0 of 4", tab.Text(".count"))
+	assert.Equal(t, "statusasleepasleepasleep", tab.Text(".tables tbody tr"))
+	tab.Click(".slider", "")
+	assert.Equal(t, "step 2 of 4", tab.Text(".count"))
+	tab.Press(kb.ArrowRight)
+	assert.Equal(t, "step 3 of 4", tab.Text(".count"), "the slider does not take the key as well")
+	tab.Click(".diagram text", trace.Steps[0].Headline())
+	assert.Equal(t, "step 1 of 4", tab.Text(".count"))
+
+	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(15, 20, 27)"} {
+		tab.Scheme(scheme)
+		assert.Equal(t, paper, browsertest.Eval[string](tab, "getComputedStyle(document.body).backgroundColor"))
+	}
+	assert.Zero(t, browsertest.Eval[int](tab, `performance.getEntriesByType("resource").length`), "it loads nothing")
+}
+
+func TestEveryRunPlaysAndItsTextStaysText(t *testing.T) {
+	tab := browsertest.New(t)
+	runs := sampleRuns(t)
+	runs["comment"] = overtakenRun("<!--<script></script><img src=x>")
+	runs["variables"] = found(t, twophase.System(), model.Scenario{}, twophase.System().Properties[len(twophase.System().Properties)-1].Name)
+	for name, trace := range runs {
+		tab.Open("trace.html", trace.HTML())
+		assert.Equal(t, traces.Printable(trace.Title()), tab.Text(".name"), name)
+		assert.Equal(t, traces.Printable(trace.Conclusion), tab.Text(".conclusion"), name)
+		want := []string{"The first state"}
+		for _, s := range trace.Steps {
+			want = append(want, traces.Printable(s.Headline()))
+		}
+		assert.Equal(t, want, browsertest.Eval[[]string](tab, `Array.from({length: recount.players[0].last + 1}, (_, i) => {
+			recount.players[0].show(i);
+			return document.querySelector(".headline").textContent;
+		})`), name)
+		assert.Equal(t, 1, browsertest.Eval[int](tab, `document.querySelectorAll("script, img, br").length`), name)
+		if !strings.HasPrefix(name, "awkward") {
+			tab.Screenshots(name)
+		}
+	}
+}
+
+func TestPlayersOnOnePageAreIndependent(t *testing.T) {
+	tab := browsertest.New(t)
+	runs := sampleRuns(t)
+	tab.Open("two.html", page.Page{Title: "Two", Body: runs["restart"].Player() + runs["overtaken"].Player()}.HTML())
+	tab.Click(".player:last-of-type .name", "")
+	tab.Press(kb.ArrowLeft + kb.ArrowLeft)
+	assert.Equal(t, []int{4, 3}, browsertest.Eval[[]int](tab, "recount.players.map(p => p.step)"))
+}
+
+func TestAThousandStepsOpenWithinASecond(t *testing.T) {
+	tab := browsertest.New(t)
+	document := relayRun(1000).HTML()
+	var times []float64
+	for i := range 3 { // the best of three, since other tests share the machine
+		tab.Open(fmt.Sprintf("long-%d.html", i), document)
+		times = append(times, browsertest.Eval[float64](tab, "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"))
+	}
+	t.Logf("painted after %.0f ms", times)
+	assert.Less(t, min(times[0], times[1], times[2]), 1000.0)
+	assert.Equal(t, "step 1000 of 1000", tab.Text(".count"))
+
+	tab.Click(".slider", "")
+	assert.True(t, browsertest.Eval[bool](tab, `(() => {
+		const [row, view] = [".cursor", ".scroller"].map(s => document.querySelector(s).getBoundingClientRect());
+		return view.top < row.top && row.bottom < view.bottom;
+	})()`), "the diagram scrolls to the step")
+	tab.Screenshots("long")
+}
