@@ -14,6 +14,8 @@ import (
 
 const (
 	nodeRadius = 24
+	// With more nodes than this, there is no room for a role just above or below each.
+	mostRoomyNodes = 3
 	// With more busy channels than this, each shows only how many messages it holds.
 	mostNamedChannels = 10
 )
@@ -40,12 +42,15 @@ func (t *Trace) clusterView() *clusterView {
 	n := float64(len(v.nodes))
 	radius := max(125, 16*n)
 	v.centre = draw.At(1.3*radius+70, radius+56)
+	if n > mostRoomyNodes {
+		v.centre.X += 50
+	}
 	v.width = 2 * v.centre.X
 	links := map[model.Link]bool{}
 	for i, id := range v.nodes {
 		angle := 2 * math.Pi * float64(i) / n
 		if n == 2 {
-			angle -= math.Pi / 2
+			angle, v.centre.Y = angle-math.Pi/2, 56
 		}
 		v.places[id] = v.centre.Plus(1.3*radius*math.Sin(angle), -radius*math.Cos(angle))
 		v.height = max(v.height, v.places[id].Y+56)
@@ -121,11 +126,12 @@ func (v *clusterView) node(id model.ID, r role, acts bool) string {
 	}
 	c.Circle("node "+r.class, at, nodeRadius)
 	c.Text("title middle", at.Plus(0, 6), id.String())
-	away := nodeRadius + 17.0
-	if at.Y < v.centre.Y-1 {
-		away = -away
+	label := at.Plus(0, math.Copysign(nodeRadius+17, at.Y-v.centre.Y+1))
+	if len(v.nodes) > mostRoomyNodes { // straight outwards, clear of the links to its neighbours
+		out := draw.At(0, 0).Toward(at.Plus(-v.centre.X, -v.centre.Y), 1, 0)
+		label = at.Plus(out.X*(nodeRadius+12+draw.PillWidth(r.words)/2), out.Y*(nodeRadius+20))
 	}
-	c.Pill(r.class, at.Plus(0, away), r.words)
+	c.Pill(r.class, label, r.words)
 	return c.String()
 }
 

@@ -119,12 +119,12 @@ func (d *diagram) legend(c *draw.Canvas, y float64) float64 {
 		if i < arrows {
 			size = 30
 		}
-		width := size + 16 + draw.Width(string(s), 11)
+		width := size + 20 + draw.Width(string(s), 11)
 		if x+width > d.width {
 			x, y = diagramMargin, y+24
 		}
 		s.draw(c, draw.At(x+size/2, y-8))
-		c.Text("small faint", draw.At(x+size+4, y-4), string(s))
+		c.Text("small faint", draw.At(x+size+5, y-4), string(s))
 		x += width
 	}
 	return y + 4

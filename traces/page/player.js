@@ -48,7 +48,7 @@ const recount = (() => {
       Object.assign(slider, { type: "range", min: 0, ariaLabel: "Step" });
       caption.ariaLive = "polite";
       slider.addEventListener("input", () => this.show(slider.valueAsNumber));
-      diagram.addEventListener("click", (event) => this.#pick(event));
+      diagram.addEventListener("click", (event) => this.show(this.#stepAt(event.clientY)));
       root.addEventListener("keydown", (event) => this.press(event));
       this.load(reel);
       // This also covers a player that is hidden at first.
@@ -121,11 +121,12 @@ const recount = (() => {
       return table;
     }
 
-    #pick(event) {
+    // stepAt returns the step whose row is at a height in the window.
+    #stepAt(height) {
       const toDiagram = this.#parts.diagram.firstElementChild.getScreenCTM().inverse();
-      const { y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toDiagram);
+      const { y } = new DOMPoint(0, height).matrixTransform(toDiagram);
       const step = this.#reel.frames.findIndex((frame) => y < frame.bottom);
-      this.show(step < 0 ? this.last : step);
+      return step < 0 ? this.last : step;
     }
 
     // reveal scrolls the diagram, and never the page, to the step shown.
@@ -133,11 +134,11 @@ const recount = (() => {
       const { scroller, heads, diagram } = this.#parts;
       if (this.step === 0 || this.step === this.last) {
         scroller.scrollTop = this.step && scroller.scrollHeight;
-        return;
+      } else {
+        const row = diagram.querySelector(".cursor").getBoundingClientRect(), view = scroller.getBoundingClientRect();
+        // Most of the view goes to what has happened.
+        scroller.scrollTop += Math.min(row.top - view.top - heads.offsetHeight, row.bottom - view.top - view.height * 0.8);
       }
-      const row = diagram.querySelector(".cursor").getBoundingClientRect(), view = scroller.getBoundingClientRect();
-      const margin = view.height / 6;
-      scroller.scrollTop += Math.min(0, row.top - view.top - heads.offsetHeight - margin) || Math.max(0, row.bottom - view.bottom + margin);
     }
   }
 
