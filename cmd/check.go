@@ -23,12 +23,14 @@ Each property holds, is violated (with the story of how), or is incomplete.
 		Example: `  recount check bully --recoveries 1
   recount check ring -n 3 --without visited-list
   recount check bully -n 4 --crashes 0 --property agreement --json
+  recount check bully -n 6 --crashes 2 --recoveries 2 --property agreement --minimize
   recount check bully --losses 1 --out traces/
   recount check ./myproto --crashes 2`,
 		Args:              oneArgument,
 		ValidArgsFunction: a.completeProtocol,
 	}
 	scenario, run := a.addScenarioFlags(c, false), a.addCheckFlags(c)
+	c.Flags().BoolVar(&run.options.Minimize, "minimize", false, "find the fewest nodes, then faults, then steps that fail")
 	out, asJSON := addOutFlag(c), addJSONFlag(c)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		m, err := a.resolve(args[0])
@@ -39,6 +41,9 @@ Each property holds, is violated (with the story of how), or is incomplete.
 		defer cancel()
 		options := run.options
 		options.Scenario = scenario.of(m.Describe())
+		if a.pkg != nil {
+			options.Source = args[0]
+		}
 		finish := a.showProgress(&options)
 		report, err := explore.Check(ctx, m, options)
 		if finish(); err != nil {

@@ -26,7 +26,14 @@ func Check(ctx context.Context, m model.Model, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.check(ctx)
+	report, err := s.check(ctx)
+	if err == nil && o.Minimize {
+		err = s.minimize(ctx, report)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
 }
 
 // A check is one call of Check.

@@ -51,6 +51,10 @@ func unrefuted(kind rules.Kind, result search.Result) Result {
 // found returns the function that replays a path from an engine, and posts the verdict that it decides.
 func (c *check) found(program *rules.Program, method Method) func(property int, path runs.Path) error {
 	return func(property int, path runs.Path) error {
+		path, err := c.arrange(program.Guard, path, property)
+		if err != nil {
+			return err
+		}
 		run, err := c.follow(program.Guard, path)
 		if err != nil {
 			return err

@@ -49,6 +49,11 @@ type Options struct {
 	// Patience is how long one call of the model's code may take. If 0, it is five seconds.
 	Patience time.Duration
 
+	// Minimize makes each counterexample that of the smallest scenario that has
+	// one: the fewest nodes, then faults, then steps, within this scenario's budgets.
+	Minimize bool
+	// Source is how a command line names the model. If empty, that is by its name.
+	Source string
 	// Foreign marks the traces as those of a user's package; see traces.Trace.
 	Foreign bool
 

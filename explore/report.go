@@ -46,6 +46,8 @@ type Result struct {
 	Reason string `json:"reason,omitempty"`
 	// Trace is a counterexample, or the witness of a "sometimes" property.
 	Trace *traces.Trace `json:"trace,omitempty"`
+	// Minimal, if Options.Minimize was set, describes the smaller scenario that Trace is then from.
+	Minimal *Minimal `json:"minimized,omitempty"`
 }
 
 // A Report is the outcome of a check.

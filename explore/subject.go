@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/explore/internal/tables"
 	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/rules"
@@ -64,6 +65,28 @@ func (s *subject) engineProgram(b model.Build) (*rules.Program, error) {
 		program.Initial = []rules.State{run.Last()}
 	}
 	return program, err
+}
+
+// arrange returns a path that decides a property, reordered to read well if it then still does.
+func (s *subject) arrange(guard *rules.Guard, path runs.Path, property int) (runs.Path, error) {
+	if s.from != nil { // the path begins with messages in flight, whose sends Arrange cannot see
+		return path, nil
+	}
+	program, err := s.engineProgram(model.Build{Guard: guard})
+	if err != nil {
+		return path, err
+	}
+	run, err := runs.Follow(tables.New(program).Cached(), path)
+	if err == nil {
+		run, err = run.Arrange()
+	}
+	// Another order passes through other states. Any fault in those is for the search to report, with its path.
+	if err == nil {
+		if j, err := run.Judge(run.Program.Properties[property]); err == nil && j.Decides && j.Steps == len(run.Steps) {
+			return run.Path(), nil
+		}
+	}
+	return path, nil
 }
 
 func (s *subject) record(run *runs.Run, conclusion string) *traces.Trace {

@@ -56,6 +56,10 @@ func (v Verdict) Tone() traces.Tone {
 // Detail says in a few words what stands behind the verdict.
 func (r Result) Detail() string {
 	switch {
+	case r.Minimal != nil && len(r.Minimal.Undecided) == 0 && r.Trace.Shortest:
+		return "with " + r.Minimal.String() + ", and no fewer"
+	case r.Minimal != nil:
+		return "with " + r.Minimal.String() + ", the fewest found"
 	case r.Method == ByWalk:
 		r.Method = BySearch
 		return r.Detail() + ", found by random walks; a shorter run may exist"
@@ -126,11 +130,18 @@ func (r *Report) writeStories(b *strings.Builder, style traces.Style) {
 			verb = "fail"
 		}
 		fmt.Fprintf(b, "\n%s\n%s", style.Paint(traces.Strong, fmt.Sprintf("How %s %s:", traces.List(names), verb)), story)
+		if m := p.Minimal; m != nil {
+			fmt.Fprintf(b, "\n  %s\n", style.Paint(traces.Plain, "That is with "+Describe(m.Scenario)+". To repeat it:"))
+			fmt.Fprintf(b, "    %s\n", style.Paint(traces.Plain, m.Command))
+			if len(m.Undecided) > 0 {
+				fmt.Fprintf(b, "  %s\n", style.Paint(traces.Warning, "Not ruled out: "+strings.Join(m.Undecided, "; ")+"."))
+			}
+		}
 	}
 }
 
 func sameRun(a, b *traces.Trace) bool {
-	return reflect.DeepEqual(a.Initial, b.Initial) && reflect.DeepEqual(a.Steps, b.Steps) && reflect.DeepEqual(a.Loop, b.Loop)
+	return a.Scenario.String() == b.Scenario.String() && reflect.DeepEqual(a.Initial, b.Initial) && reflect.DeepEqual(a.Steps, b.Steps) && reflect.DeepEqual(a.Loop, b.Loop)
 }
 
 // coverage says how far the search got.

@@ -26,6 +26,7 @@ type Model interface {
 // Info describes a Model. The fields are those of [Protocol].
 type Info struct {
 	Name, Doc  string
+	Outline    []string
 	Rules      []Rule
 	Timers     []Timer
 	Properties []Property

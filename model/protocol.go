@@ -19,6 +19,8 @@ import (
 type Protocol[S, M any] struct {
 	// Name is required. Doc says in a sentence what the protocol does.
 	Name, Doc string
+	// Outline gives the algorithm's rules, a sentence each, for `recount explain`. It may be nil.
+	Outline []string
 
 	// Init runs on each up node before the first step, and again on recovery,
 	// after the disk is read and before Start. It may set state, arm timers and
@@ -42,7 +44,8 @@ type Protocol[S, M any] struct {
 	// Properties are those the protocol promises, checked unless others are asked
 	// for. If nil, they are the five of invariants.Election.
 	Properties []Property
-	// Lemmas are further properties, checked when asked for by name.
+	// Lemmas say why the protocol is safe. `recount explain` checks them, and that
+	// together they imply the first "always" property promised. They can also be asked for by name.
 	Lemmas []Property
 	// Quorum says that only a majority is expected to settle on a leader.
 	Quorum bool
@@ -108,7 +111,7 @@ const (
 
 // Describe implements [Model].
 func (p Protocol[S, M]) Describe() Info {
-	return Info{Name: p.Name, Doc: p.Doc, Rules: p.Rules, Timers: p.Timers, Properties: p.Properties, Lemmas: p.Lemmas}
+	return Info{Name: p.Name, Doc: p.Doc, Outline: p.Outline, Rules: p.Rules, Timers: p.Timers, Properties: p.Properties, Lemmas: p.Lemmas}
 }
 
 // Compile implements [Model].

@@ -104,6 +104,20 @@ type Lowering struct {
 // Crashes reports whether the step leaves its node down.
 func (s *Step) Crashes() bool { return s.Kind == rules.Crash || s.CrashAfter > 0 }
 
+// Spends returns how much of one budget the step spends.
+func (s *Step) Spends(f model.Fault) (n int) {
+	kinds := [model.FaultKinds]rules.StepKind{
+		rules.Crash, rules.Recover, rules.Lose, rules.Duplicate, rules.EarlyTimeout, rules.FalseSuspicion, rules.Partition, rules.CutLink,
+	}
+	if s.Kind == kinds[f] {
+		n++
+	}
+	if f == model.Crashes && s.CrashAfter > 0 || f == model.FalseSuspicions && s.Doubt != nil {
+		n++
+	}
+	return n
+}
+
 // Faults counts the trace's fault steps.
 func (t *Trace) Faults() int {
 	n := 0

@@ -184,8 +184,10 @@ func (f *Forest) growTables() {
 }
 
 func (f *Forest) growCache(size int) {
-	// A cache that cannot grow only forgets more.
-	if size <= len(f.cache) || int64(size)*8 > f.budget.Room()/2 {
+	// A cache that cannot grow only forgets more, up to the point where little else would get done.
+	if full := int64(size)*8 > f.budget.Room()/2; full && f.Work > 32*len(f.cache) {
+		panic(stop{memory.ErrLimit})
+	} else if full || size <= len(f.cache) {
 		return
 	}
 	old := f.cache
