@@ -47,27 +47,34 @@ type check struct {
 }
 
 func (s *subject) check(ctx context.Context) (*Report, error) {
+	report, err := s.run(ctx, func(ctx context.Context, c *check) error {
+		switch s.Engine {
+		case Explicit:
+			return c.search(ctx, c.budget, func() bool { return len(c.Properties) > 0 && c.board.all(Violated) }, nil)
+		case Symbolic:
+			return c.prove(ctx)
+		default:
+			return c.race(ctx)
+		}
+	})
+	if err == nil && s.Engine != Explicit && !slices.ContainsFunc(report.Properties, undecided) {
+		report.Stopped, report.Growing = "", "" // one engine's limit is of no interest once another has answered
+	}
+	return report, err
+}
+
+// run gives engines a board, a budget and a display of progress.
+func (s *subject) run(ctx context.Context, engines func(context.Context, *check) error) (*Report, error) {
 	c := &check{subject: s, board: newBoard(s), budget: memory.NewBudget(s.MaxMemory), began: time.Now()}
 	running, finish := context.WithCancel(ctx)
 	defer finish()
 	if s.Progress != nil {
 		go c.showProgress(running)
 	}
-	var err error
-	switch s.Engine {
-	case Explicit:
-		err = c.search(running, c.budget, func() bool { return len(c.Properties) > 0 && c.board.all(Violated) }, nil)
-	case Symbolic:
-		err = c.prove(running)
-	default:
-		err = c.race(running)
-	}
+	err := engines(running, c)
 	report := c.board.close()
 	if err != nil {
 		return nil, public(err)
-	}
-	if s.Engine != Explicit && !slices.ContainsFunc(report.Properties, undecided) {
-		report.Stopped, report.Growing = "", "" // one engine's limit is of no interest once another has answered
 	}
 	report.States, report.Depth, report.Elapsed = c.meter.States.Load(), int(c.meter.Depth.Load())-1, time.Since(c.began)
 	return report, nil

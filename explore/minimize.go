@@ -41,8 +41,8 @@ func (s *subject) minimize(ctx context.Context, report *Report) error {
 		if r.Verdict != Violated || r.Trace == nil || s.info.Plain {
 			continue
 		}
-		m := &minimizer{subject: *s}
-		m.properties, m.Properties, m.Engine, m.Decided = s.properties[i:i+1], []string{r.Name}, Auto, nil
+		m := &minimizer{subject: *s.asking(s.Scenario, s.properties[i])}
+		m.Engine = Auto
 		best, err := m.smallest(ctx, *r)
 		if err != nil {
 			return err

@@ -35,6 +35,13 @@ func newSubject(m model.Model, o Options) (*subject, error) {
 	return s, err
 }
 
+// asking returns the subject with another resolved scenario, and these properties in place of its own.
+func (s *subject) asking(scenario model.Scenario, properties ...model.Property) *subject {
+	other := *s
+	other.Scenario, other.properties, other.Properties, other.Decided = scenario, properties, invariants.Names(properties), nil
+	return &other
+}
+
 // compile returns a new program, for one goroutine.
 func (s *subject) compile(b model.Build) (*rules.Program, error) {
 	b.Scenario, b.Properties = s.Scenario, s.properties

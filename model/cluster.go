@@ -78,6 +78,7 @@ func compileCluster(code *code, b Build) (program *rules.Program, err error) {
 	c.addEpochs()
 	c.program.Weak = func(rules.Action) bool { return false }
 	c.program.Spent = c.worlds.spent
+	c.program.Fits = c.fits
 	c.program.Message = c.describe
 	c.program.Features = c.features()
 
@@ -166,6 +167,18 @@ func (c *cluster) begin() {
 
 func (c *cluster) world(r rules.Reader) world { return c.worlds.At(r.Read(c.worldProbe)) }
 
+func (c *cluster) fits(world rules.Value, slot rules.Slot, v rules.Value) bool {
+	info := c.program.Slots[slot]
+	if info.Node == None {
+		return true
+	}
+	i := c.indexOf(info.Node)
+	if info.Channel == nil {
+		return c.members[i].At(v).down != c.worlds.Ref(world).up.has(i)
+	}
+	return c.worlds.Ref(world).reach(c.indexOf(info.Channel.From)).has(i)
+}
+
 func (c *cluster) setWorld(w world) *rules.Update {
 	return c.worldSetter.Get(w, func() *rules.Update {
 		return c.program.NewUpdate(rules.World, func(rules.Value) rules.Value { return c.worlds.ID(w) })
@@ -196,7 +209,7 @@ const (
 func (c *cluster) features() []string {
 	names := make([]string, featureRule+MaxRules)
 	for f := range FaultKinds {
-		names[f] = note(*c.scenario.Budget(f) != 0, "fault "+f.String())
+		names[f] = note(*c.scenario.Budget(f) != 0, f.Feature())
 	}
 	names[featureStart] = note(c.starts, "handler Start")
 	names[featureReceive] = note(c.receives, "handler Receive")

@@ -84,6 +84,9 @@ func (f Fault) String() string {
 	return [FaultKinds]string{"crashes", "recoveries", "losses", "duplicates", "early-timeouts", "false-suspicions", "partitions", "cuts"}[f]
 }
 
+// Feature is how a report lists the fault if it never fired.
+func (f Fault) Feature() string { return "fault " + f.String() }
+
 // Count words a number of faults: "1 crash", "2 early timeouts".
 func (f Fault) Count(n int) string {
 	switch n {

@@ -195,6 +195,7 @@ func (s *System) Compile(b Build) (*rules.Program, error) {
 	}
 	p := o.program
 	p.Weak = func(a rules.Action) bool { return s.weak[a] }
+	p.Fits = func(rules.Value, rules.Slot, rules.Value) bool { return true }
 	p.Spent = func(rules.Value) int { return 0 }
 	for i, a := range s.actions {
 		p.Features = append(p.Features, "action "+a.name)

@@ -156,6 +156,8 @@ type Program struct {
 	Weak func(Action) bool
 	// Spent counts the faults that have happened in a value of World.
 	Spent func(Value) int
+	// Fits reports whether, in a value of World, another slot can have a value or, if it is a channel, any message.
+	Fits func(world Value, slot Slot, v Value) bool
 	// Message describes a message.
 	Message func(Item) Message
 	// Features names the handlers, rules, timers and faults that a step might

@@ -123,7 +123,7 @@ func (f *Fair) Loop(ctx context.Context, entry Vertex, marked func(Vertex) bool)
 		ledger, at := rules.NewLedger(g.Tables.Program), entry
 		for _, taken := range loop {
 			ledger.Visit()
-			for _, a := range g.sorted(at) {
+			for _, a := range g.Sorted(at) {
 				ledger.Record(&g.Outcome(a).Outcome, a == taken)
 			}
 			at = taken.To
@@ -147,7 +147,7 @@ func (f *Fair) path(ctx context.Context, from Vertex, goal func(Arc) bool) []Arc
 	}
 	links := map[Vertex]link{from: {}}
 	for queue := []Vertex{from}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-		for _, a := range f.g.sorted(queue[0]) {
+		for _, a := range f.g.Sorted(queue[0]) {
 			if a.To == Nowhere || f.Label[a.To] != f.Label[from] {
 				continue
 			}

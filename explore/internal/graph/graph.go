@@ -55,7 +55,7 @@ func (g *Graph) Arcs(v Vertex) func(yield func(Arc) bool) {
 // Outcome returns the outcome of an arc.
 func (g *Graph) Outcome(a Arc) *tables.Outcome { return g.Tables.Outcomes[a.Via] }
 
-// sorted returns the arcs of a vertex in an order that does not depend on how they were found.
-func (g *Graph) sorted(v Vertex) []Arc {
+// Sorted returns the arcs of a vertex in an order that does not depend on how they were found.
+func (g *Graph) Sorted(v Vertex) []Arc {
 	return slices.SortedFunc(g.Arcs(v), func(a, b Arc) int { return g.Tables.Compare(g.Outcome(a), g.Outcome(b)) })
 }

@@ -143,3 +143,12 @@ func (f *Forest) valuesOf(nodes []Set) (values []uint32) {
 	}
 	return values
 }
+
+// Least returns the least vector of a set that is not empty, with the value of level l at index l-1.
+func (f *Forest) Least(s Set) []uint32 {
+	values := make([]uint32, f.Levels)
+	for level := f.Levels; level > 0; level-- {
+		values[level-1], s = f.edge(s, 0).value, f.edge(s, 0).child
+	}
+	return values
+}

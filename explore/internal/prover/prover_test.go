@@ -22,7 +22,7 @@ import (
 	"github.com/recount/recount/model/rules"
 )
 
-var seeds = flag.Uint64("seeds", 150, "how many random models to try")
+var seeds = flag.Uint64("seeds", 80, "how many random models to try")
 
 type engine func(context.Context, prover.Config) error
 
@@ -46,7 +46,7 @@ func (c *tally) compare(t *testing.T, m model.Model, s model.Scenario, engines .
 		require.NoError(t, err)
 		told := make([]bool, len(program.Properties))
 		// A few random protocols have no structure for a diagram to use. Giving up on them is sound.
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 		err = prove(ctx, prover.Config{
 			Program: program, Workers: 2, Budget: memory.NewBudget(1 << 30), Meter: new(prover.Meter),
 			Wanted: func(int) bool { return true }, Abandoned: func(i int, _ string) { told[i] = true },

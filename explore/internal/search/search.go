@@ -32,6 +32,8 @@ type Config struct {
 	// Pace, which may be nil, is asked between batches how many workers may go on,
 	// at least one. It may also hold the search up by not returning.
 	Pace func(context.Context) int
+	// Whole, which may be nil, is given the graph of a space that is exhausted and has no cut step.
+	Whole func(context.Context, *Whole) error
 }
 
 // A Meter shows the progress of a search to other goroutines.
@@ -142,10 +144,16 @@ func (s *search) explore(ctx context.Context) error {
 	if err := s.examineRuns(ctx); err != nil {
 		return err
 	}
-	s.close()
-	err = s.program.Audit(ctx, int(s.Meter.States.Load()))
-	s.result.Thorough = err == nil
-	return err
+	if s.Whole == nil {
+		s.close() // the audit makes garbage, which need not add to the peak
+	}
+	if err := s.program.Audit(ctx, int(s.Meter.States.Load())); err != nil {
+		return err
+	}
+	if s.result.Thorough = true; s.Whole == nil || s.result.Bounded || s.result.OverLimit != "" {
+		return nil
+	}
+	return s.showWhole(ctx)
 }
 
 // step expands the last level. Even if it is stopped partway it reports what it
