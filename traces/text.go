@@ -88,7 +88,12 @@ func (t *Trace) Opening() string {
 
 // Story returns the run as lines of text, each indented by two spaces or more.
 // A fault is marked with "!", and the last line says what the run shows.
-func (t *Trace) Story(style Style) string {
+func (t *Trace) Story(style Style) string { return t.tell(style, true) }
+
+// Brief is Story with only the headline of each step.
+func (t *Trace) Brief(style Style) string { return t.tell(style, false) }
+
+func (t *Trace) tell(style Style, inFull bool) string {
 	var b strings.Builder
 	width := len(strconv.Itoa(len(t.Steps)))
 	line := func(margin string, tone Tone, text string) {
@@ -106,9 +111,10 @@ func (t *Trace) Story(style Style) string {
 			mark, tone = "!", Warning
 		}
 		line("", tone, fmt.Sprintf("%*d %s %s", width, i+1, mark, p.Headline))
-		margin := strings.Repeat(" ", width+5)
-		line(margin, Plain, strings.Join(p.Deeds, "; "))
-		line(margin, Faint, strings.Join(p.Differences, "; "))
+		if margin := strings.Repeat(" ", width+5); inFull {
+			line(margin, Plain, strings.Join(p.Deeds, "; "))
+			line(margin, Faint, strings.Join(p.Differences, "; "))
+		}
 	}
 	tone := Bad
 	if t.Witness || t.Property == "" {

@@ -33,7 +33,7 @@ type Span struct {
 }
 
 // ErrFull says that IDs have run out.
-var ErrFull = errors.New("the limit of 3.4 billion states was reached")
+var ErrFull = errors.New("the limit of 3.6 billion states was reached")
 
 const (
 	chunkBits = 11
@@ -49,10 +49,10 @@ type Store struct {
 	workers int
 
 	// resizing is held for reading by every operation, and for writing to replace index and chunks.
-	resizing  sync.RWMutex
-	index     []uint32
-	indexBits uint
-	chunks    []chunk
+	resizing sync.RWMutex
+	index    []uint32
+	idBits   uint
+	chunks   []chunk
 	// broken is why the index is unusable. The log can still be read.
 	broken error
 
@@ -74,12 +74,24 @@ func New(budget *memory.Budget, workers int) *Store {
 	const firstBits = 14 // small enough for the Go heap
 	return &Store{
 		budget: budget, workers: workers, begun: 1, slabs: memory.Pool{Budget: budget},
-		index: make([]uint32, 1<<firstBits), indexBits: firstBits, chunks: make([]chunk, chunksFor(firstBits)),
+		index: make([]uint32, 1<<firstBits), idBits: firstBits, chunks: make([]chunk, chunksFor(1<<firstBits)),
 	}
 }
 
-// chunksFor returns how many chunks fill an index to four fifths.
-func chunksFor(indexBits uint) int { return 1 << (indexBits - chunkBits) * 4 / 5 }
+// chunksFor returns how many chunks fill an index to 85%.
+func chunksFor(entries int) int { return entries / ChunkLen * 17 / 20 }
+
+// larger returns the next size of index. Once it is of any size it grows by
+// halves and thirds in turn, which wastes less memory than doubling.
+func larger(entries int) int {
+	switch {
+	case entries < 1<<20:
+		return 2 * entries
+	case entries&(entries-1) == 0:
+		return entries / 2 * 3
+	}
+	return entries / 3 * 4
+}
 
 // Close frees the store's memory.
 func (s *Store) Close() {
@@ -143,24 +155,25 @@ func (s *Store) begin(width int) (int, error) {
 	return s.begun - 1, nil
 }
 
-// grow doubles the index, unless another writer just has.
+// grow enlarges the index, unless another writer just has.
 func (s *Store) grow(ctx context.Context) error {
 	s.resizing.Lock()
 	defer s.resizing.Unlock()
+	entries := larger(len(s.index))
 	switch {
 	case s.broken != nil || s.begun < len(s.chunks):
 		return s.broken
-	case s.indexBits == 32:
+	case int64(entries) > 1<<32:
 		return ErrFull
-	case int64(4*len(s.index)) > s.budget.Room():
+	case 4*int64(entries-len(s.index)) > s.budget.Room():
 		return memory.ErrLimit
 	}
 	memory.Free(s.budget, s.index)
-	s.indexBits++
-	if s.index, s.broken = memory.Make[uint32](s.budget, 1<<s.indexBits); s.broken != nil {
+	s.idBits = uint(bits.Len(uint(entries - 1)))
+	if s.index, s.broken = memory.Make[uint32](s.budget, entries); s.broken != nil {
 		return s.broken
 	}
-	s.chunks = append(s.chunks, make([]chunk, chunksFor(s.indexBits)-len(s.chunks))...)
+	s.chunks = append(s.chunks, make([]chunk, chunksFor(entries)-len(s.chunks))...)
 	var next atomic.Int64
 	var done sync.WaitGroup
 	for range min(s.workers, 1+s.begun/32) {
@@ -185,13 +198,12 @@ type reindexer struct {
 func (r *reindexer) add(s *Store, number int) {
 	c := &s.chunks[number]
 	words := int(c.width+7) / 8
-	mask := uint32(len(s.index) - 1)
 	for first := 0; first < int(c.filled); first += group {
 		r.states = c.load(r.states[:0], first, min(group, int(c.filled)-first), words)
 		for i, h := range packed.Select(words, locate[packed.One], locate[packed.Two], locate[packed.Many])(&r.locator, s, r.states, words) {
 			entry := s.tag(h) | uint32(number*ChunkLen+first+i)
 			for at := r.positions[i]; atomic.LoadUint32(&s.index[at]) != 0 || !atomic.CompareAndSwapUint32(&s.index[at], 0, entry); {
-				at = (at + 1) & mask
+				at = s.after(at)
 			}
 		}
 	}

@@ -36,13 +36,19 @@ func locate[W packed.Width](l *locator, s *Store, states []uint64, words int) []
 	for i := range hashes {
 		hashes[i] = hash[W](states, i, words)
 	}
-	vector.Scan(l.positions[:], hashes, s.index)
+	vector.Scan(l.positions[:], hashes, s.index, s.idBits)
 	return hashes
 }
 
-func (s *Store) tag(hash uint64) uint32 {
-	_, tag := vector.Home(hash, s.indexBits)
-	return tag
+func (s *Store) tag(hash uint64) uint32 { return vector.Tag(hash, s.idBits) }
+func (s *Store) idMask() uint32         { return uint32(uint64(1)<<(s.idBits&63) - 1) }
+
+// after returns the position at which probing goes on.
+func (s *Store) after(at uint32) uint32 {
+	if int(at) == len(s.index)-1 {
+		return 0
+	}
+	return at + 1
 }
 
 // A Writer is one goroutine's access to the index.
@@ -66,8 +72,8 @@ func (s *Store) NewWriter() *Writer { return &Writer{s: s} }
 // probe looks for a state from index position at. It returns its ID, or else 0
 // and the position of the empty entry where it belongs.
 func (s *Store) probe(state []uint64, at, tag uint32) (ID, uint32) {
-	index, idMask := s.index, uint32(len(s.index)-1)
-	for ; ; at = (at + 1) & idMask {
+	index, idMask := s.index, s.idMask()
+	for ; ; at = s.after(at) {
 		entry := atomic.LoadUint32(&index[at])
 		if entry == 0 {
 			return 0, at
@@ -158,7 +164,7 @@ func (w *Writer) addWhileRoom(states []uint64, words int) ([]uint64, error) {
 	s := w.s
 	s.resizing.RLock()
 	defer s.resizing.RUnlock()
-	w.recentBits = uint8(min(s.indexBits-7, 16))
+	w.recentBits = uint8(min(s.idBits-7, 16))
 	add := packed.Select(words, addGroup[packed.One], addGroup[packed.Two], addGroup[packed.Many])
 	for len(states) > 0 && s.broken == nil {
 		if w.chunk == 0 || w.filled == ChunkLen {
@@ -183,7 +189,7 @@ func addGroup[W packed.Width](w *Writer, states []uint64, words int) {
 	hashes := locate[W](&w.locator, s, states, words)
 	// Most states whose tag is in the index are duplicates. They are found first,
 	// and then compared together, so that those cache misses overlap too.
-	index, idMask := s.index, uint32(len(s.index)-1)
+	index, idMask := s.index, s.idMask()
 	var suspects, unseen [group]uint8
 	var suspected, unseens int
 	var ids [group]ID

@@ -15,12 +15,12 @@ func gatherFast(dst []uint32, src []uint64, stride int, mask uint64, shift uint8
 }
 
 //go:noescape
-func scanAVX2(positions *uint32, hashes *uint64, n int, table *uint32, size uint64)
+func scanAVX2(positions *uint32, hashes *uint64, n int, table *uint32, buckets int, low uint64)
 
-func scanFast(positions []uint32, hashes []uint64, table []uint32, size uint) bool {
+func scanFast(positions []uint32, hashes []uint64, table []uint32, low uint) bool {
 	able := cpu.X86.HasAVX2 && cpu.X86.HasBMI2
 	if able {
-		scanAVX2(&positions[0], &hashes[0], len(hashes), &table[0], uint64(size))
+		scanAVX2(&positions[0], &hashes[0], len(hashes), &table[0], len(table)/Bucket, uint64(low))
 	}
 	return able
 }

@@ -24,19 +24,22 @@ loop:
 	JNE   loop
 	RET
 
-// func scanAVX2(positions *uint32, hashes *uint64, n int, table *uint32, size uint64)
-TEXT ·scanAVX2(SB), NOSPLIT, $0-40
+// func scanAVX2(positions *uint32, hashes *uint64, n int, table *uint32, buckets int, low uint64)
+TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	MOVQ positions+0(FP), DI
 	MOVQ hashes+8(FP), SI
 	MOVQ n+16(FP), CX
 	MOVQ table+24(FP), BX
-	MOVQ size+32(FP), R8
-	MOVQ $64, R9
-	SUBQ R8, R9
+	MOVQ buckets+32(FP), R9
+	MOVQ low+40(FP), R8
 	XORQ DX, DX
 
 fetch:
-	SHRXQ      R9, (SI)(DX*8), AX
+	MOVL       4(SI)(DX*8), AX
+	IMULQ      R9, AX
+	SHRQ       $32, AX
+	SHLQ       $3, AX
+	MOVL       AX, (DI)(DX*4)
 	PREFETCHT0 (BX)(AX*4)
 	INCQ       DX
 	CMPQ       DX, CX
@@ -47,13 +50,11 @@ fetch:
 	XORQ  DX, DX
 
 scan:
-	SHRXQ        R9, (SI)(DX*8), AX
-	ANDQ         $-8, AX
-	VPBROADCASTD 4(SI)(DX*8), Y0
-	VPSLLD       X3, Y0, Y0          // the tag
+	MOVL         (DI)(DX*4), AX
+	VPBROADCASTD (SI)(DX*8), Y0
 	VMOVDQU      (BX)(AX*4), Y1
 	VPXOR        Y1, Y0, Y0
-	VPSRLD       X3, Y0, Y0          // zero where an entry has it
+	VPSRLD       X3, Y0, Y0          // zero where an entry has the tag
 	VPMINUD      Y1, Y0, Y0          // or is empty
 	VPCMPEQD     Y2, Y0, Y0
 	VMOVMSKPS    Y0, R10

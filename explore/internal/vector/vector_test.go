@@ -36,22 +36,22 @@ func TestBothPathsGatherTheBitsInOrder(t *testing.T) {
 }
 
 func TestBothPathsStopAtTheTagOrAGap(t *testing.T) {
-	const size = 8
+	const size, low = 192, 8
 	random := rand.New(rand.NewPCG(3, 4))
-	table, hashes := make([]uint32, 1<<size), make([]uint64, 400)
+	table, hashes := make([]uint32, size), make([]uint64, 400)
 	want, fast, portable := make([]uint32, len(hashes)), make([]uint32, len(hashes)), make([]uint32, len(hashes))
 	for i := range hashes {
 		hashes[i] = random.Uint64()
-		at, tag := Home(hashes[i], size)
+		at, tag := Home(hashes[i], size/Bucket), Tag(hashes[i], low)
 		for table[at] != 0 && at%Bucket != Bucket-1 {
 			at++
 		}
-		if want[i] = at; table[at] == 0 && i < 220 {
+		if want[i] = at; table[at] == 0 && i < 170 {
 			table[at] = tag | 1
 		}
 	}
-	Scan(fast, hashes, table)
-	scanPortable(portable, hashes, table, size)
+	Scan(fast, hashes, table, low)
+	scanPortable(portable, hashes, table, low)
 	require.Equal(t, want, fast)
 	require.Equal(t, want, portable)
 }
