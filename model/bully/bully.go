@@ -1,5 +1,3 @@
-// Package bully is the Bully election: a node challenges every higher node, and
-// wins if none answers.
 package bully
 
 import "github.com/recount/recount/model"
@@ -45,12 +43,14 @@ func Protocol() model.Protocol[State, Message] {
 	return model.Protocol[State, Message]{
 		Name:     "bully",
 		Doc:      "A node challenges every higher node, and wins if none answers.",
+		Outline:  outline(),
 		Start:    begin,
 		Receive:  receive,
 		PeerDown: func(n *node, _ model.ID) { begin(n) },
 		Timeout:  timeout,
 		Timers:   []model.Timer{answerTimeout, victoryTimeout},
 		Rules:    []model.Rule{oneElection, victoryTimer, challenge},
+		Lemmas:   lemmas(),
 	}
 }
 

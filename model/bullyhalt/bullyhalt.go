@@ -1,6 +1,3 @@
-// Package bullyhalt is Garcia-Molina's Bully election, in Stoller's form for a
-// failure detector. A node halts every lower node before it leads, so no two
-// nodes name different leaders that are both up.
 package bullyhalt
 
 import (
@@ -70,6 +67,7 @@ func Protocol() model.Protocol[State, Message] {
 	return model.Protocol[State, Message]{
 		Name:       "bully-halt",
 		Doc:        "A node with no higher node up halts every lower node, and then leads.",
+		Outline:    outline(),
 		Start:      start,
 		Receive:    receive,
 		PeerDown:   peerDown,
@@ -77,6 +75,7 @@ func Protocol() model.Protocol[State, Message] {
 		Timers:     []model.Timer{probe},
 		Rules:      []model.Rule{monitors, mergeLeaders},
 		Properties: []model.Property{invariants.Agreement(), invariants.EventualSingleLeader(), invariants.HighestWins()},
+		Lemmas:     lemmas(),
 	}
 }
 

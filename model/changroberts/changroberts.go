@@ -1,5 +1,3 @@
-// Package changroberts is Chang and Roberts' election: IDs travel round the ring,
-// and only the highest survives a whole lap.
 package changroberts
 
 import "github.com/recount/recount/model"
@@ -24,14 +22,19 @@ type Message struct {
 
 type node = model.Node[State, Message]
 
+var dropLower = model.Rule{Name: "drop-lower", Doc: "a node does not pass on an ID below its own"}
+
 // Protocol returns the Chang-Roberts election.
 func Protocol() model.Protocol[State, Message] {
 	return model.Protocol[State, Message]{
 		Name:     "chang-roberts",
 		Doc:      "IDs go round the ring, and only the highest survives a whole lap.",
+		Outline:  outline(),
 		Start:    begin,
 		Receive:  receive,
 		PeerDown: func(n *node, _ model.ID) { begin(n) },
+		Rules:    []model.Rule{dropLower},
+		Lemmas:   lemmas(),
 	}
 }
 
@@ -60,7 +63,7 @@ func receive(n *node, _ model.ID, m Message) {
 		}
 	case m.ID == n.ID():
 		announce(n, m.ID)
-	case m.ID > n.ID():
+	case m.ID > n.ID() || !n.On(dropLower):
 		support(n, m.ID)
 	case !n.State.Electing:
 		begin(n)

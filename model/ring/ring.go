@@ -1,5 +1,3 @@
-// Package ring is the Ring election: a list of the live nodes travels once round
-// the ring, and then the news that its highest has won.
 package ring
 
 import (
@@ -31,8 +29,9 @@ type node = model.Node[State, Message]
 var (
 	retry = model.Timer{Name: "retry", Kind: model.QuietTimer}
 
-	retryTimer  = model.Rule{Name: "retry-timer", Doc: "a node that joined an election begins again if no Coordinator follows"}
-	visitedList = model.Rule{Name: "visited-list", Doc: "a Coordinator lists the nodes it has passed, and ends at the first it meets again"}
+	retryTimer     = model.Rule{Name: "retry-timer", Doc: "a node that joined an election begins again if no Coordinator follows"}
+	visitedList    = model.Rule{Name: "visited-list", Doc: "a Coordinator lists the nodes it has passed, and ends at the first it meets again"}
+	watchSuccessor = model.Rule{Name: "watch-successor", Doc: "a node also begins when the node it last sent to fails", Off: true}
 )
 
 // Protocol returns the Ring election.
@@ -40,12 +39,14 @@ func Protocol() model.Protocol[State, Message] {
 	return model.Protocol[State, Message]{
 		Name:     "ring",
 		Doc:      "A list of the live nodes goes round the ring, then the news that its highest has won.",
+		Outline:  outline(),
 		Start:    begin,
 		Receive:  receive,
 		PeerDown: func(n *node, _ model.ID) { begin(n) },
 		Timeout:  func(n *node, _ model.Timer) { begin(n) },
 		Timers:   []model.Timer{retry},
-		Rules:    []model.Rule{retryTimer, visitedList},
+		Rules:    []model.Rule{retryTimer, visitedList, watchSuccessor},
+		Lemmas:   lemmas(),
 	}
 }
 
@@ -58,7 +59,7 @@ func join(n *node, list []model.ID) {
 	if n.On(retryTimer) {
 		n.Arm(retry)
 	}
-	n.Send(n.Next(), Election{List: append(list, n.ID())})
+	pass(n, Election{List: append(list, n.ID())})
 }
 
 // announce follows the winner and passes the news on.
@@ -67,7 +68,15 @@ func announce(n *node, m Coordinator) {
 	n.StopAll()
 	n.UnwatchAll()
 	n.Watch(m.Winner)
-	n.Send(n.Next(), m)
+	pass(n, m)
+}
+
+func pass(n *node, m Message) {
+	next := n.Next()
+	if n.On(watchSuccessor) {
+		n.Watch(next)
+	}
+	n.Send(next, m)
 }
 
 func receive(n *node, _ model.ID, m Message) {

@@ -1,5 +1,3 @@
-// Package vote is election by majority in numbered terms, as in Raft. A node
-// votes once a term, so no term has two leaders.
 package vote
 
 import (
@@ -52,6 +50,7 @@ func Protocol() model.Protocol[State, Message] {
 	return model.Protocol[State, Message]{
 		Name:       "vote",
 		Doc:        "A node stands in a new term, and wins with the votes of a majority.",
+		Outline:    outline(),
 		Init:       initialize,
 		Receive:    receive,
 		PeerDown:   func(n *node, _ model.ID) { await(n) },
@@ -60,6 +59,7 @@ func Protocol() model.Protocol[State, Message] {
 		Rules:      []model.Rule{retry, persistFirst, halfQuorum, forgetVote, freeTimer},
 		Properties: []model.Property{invariants.OneLeaderPerTerm(), invariants.EventualSingleLeader()},
 		Quorum:     true,
+		Lemmas:     lemmas(),
 	}
 }
 

@@ -1,0 +1,63 @@
+package bully
+
+import (
+	"slices"
+
+	"github.com/recount/recount/invariants"
+	"github.com/recount/recount/model"
+)
+
+type cluster = model.Cluster[State, Message]
+
+func outline() []string {
+	return []string{
+		"A node begins an election when it starts, or when its leader fails.",
+		"To begin, it sends Election to every higher node; the highest node of all wins at once.",
+		"A node that receives Election sends Answer back, and begins its own election unless it is in one.",
+		"A node that gets no Answer in time wins, and sends Victory to every other node.",
+		"A node that gets an Answer waits for a Victory, and begins again if none comes.",
+		"A node that receives Victory follows its sender.",
+	}
+}
+
+// lemmas follow a win from its cause to its effect. The second and fourth imply agreement.
+func lemmas() []model.Property {
+	return []model.Property{
+		invariants.EveryPair("challenge-pending", challengePending).
+			Means("while a node is electing, each higher node that is up has its Election to read or an Answer on the way, so it cannot time out"),
+		invariants.EveryPair("winner-is-highest", winnerIsHighest).
+			Means("a node names itself only when every higher node is down"),
+		invariants.EveryMessage("victory-from-highest", victoryFromHighest).
+			Means("a Victory is in flight only when every node above its sender is down"),
+		invariants.EveryPair("follows-highest", followsHighest).
+			Means("a node follows another only when every node above that one is down"),
+	}
+}
+
+func challengePending(c cluster, low, high model.ID) bool {
+	return c.State(low).Phase != Electing || c.Holds(low, high, Election) || c.Holds(high, low, Answer) ||
+		c.Fail("%v is electing and %v is up, but no Election or Answer is in flight between them", low, high)
+}
+
+func winnerIsHighest(v model.View, low, high model.ID) bool {
+	return v.Leader(low) != low || v.Fail("%v names itself, but %v is higher and up", low, high)
+}
+
+func victoryFromHighest(c cluster, e model.Envelope[Message]) bool {
+	for _, id := range c.Up() {
+		if e.Message == Victory && id > e.From {
+			return c.Fail("a Victory from %v is in flight, but %v is higher and up", e.From, id)
+		}
+	}
+	return true
+}
+
+func followsHighest(v model.View, a, b model.ID) bool {
+	highest := slices.Max(v.Up())
+	for _, id := range []model.ID{a, b} {
+		if leader := v.Leader(id); leader != model.None && leader != id && leader < highest {
+			return v.Fail("%v follows %v, but %v is higher and up", id, leader, highest)
+		}
+	}
+	return true
+}
