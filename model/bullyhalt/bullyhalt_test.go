@@ -62,3 +62,11 @@ func TestTwoLeadersAfterAHealedSplit(t *testing.T) {
 	})}
 	exploretest.Violates(t, protocol, scenario)
 }
+
+func TestLemmas(t *testing.T) {
+	protocol := bullyhalt.Protocol()
+	lemmas := invariants.Names(protocol.Lemmas)
+	explicit.Holds(t, protocol, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, lemmas...)
+	explicit.Holds(t, protocol, model.Scenario{N: 4, Crashes: 1}, lemmas...)
+	explicit.Violates(t, protocol, model.Scenario{N: 3, Partitions: 1}, "halted-before-named")
+}

@@ -1,4 +1,3 @@
-// Package catalogue lists the built-in protocols.
 package catalogue
 
 import (

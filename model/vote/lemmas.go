@@ -18,6 +18,8 @@ func outline() []string {
 }
 
 // lemmas follow a vote from the voter to the claim that rests on it.
+// They rule out a second claim only while the voters are up and still in that term,
+// since a state shows no older vote.
 func lemmas() []model.Property {
 	return []model.Property{
 		invariants.EveryMessage("vote-is-recorded", voteIsRecorded).

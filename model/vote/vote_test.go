@@ -8,6 +8,7 @@ import (
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/exploretest"
+	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/vote"
 )
@@ -87,4 +88,12 @@ func TestACappedTermLeavesLivenessUndecided(t *testing.T) {
 
 func TestWithNoHeartbeatADeposedLeaderIsNeverTold(t *testing.T) {
 	exploretest.Violates(t, vote.Protocol(), model.Scenario{N: 3, Partitions: 1}, settles)
+}
+
+func TestLemmas(t *testing.T) {
+	protocol := vote.Protocol()
+	lemmas := invariants.Names(protocol.Lemmas)
+	explicit.Holds(t, protocol, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, lemmas...)
+	explicit.Holds(t, protocol, model.Scenario{N: 4, Crashes: 1}, lemmas...)
+	explicit.Violates(t, protocol, model.Scenario{N: 4, With: []string{"half-quorum"}}, "claim-has-majority")
 }

@@ -1,0 +1,24 @@
+package bullyhalt_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/bullyhalt"
+)
+
+func ExampleProtocol() {
+	report, err := explore.Check(context.Background(), bullyhalt.Protocol(), explore.Options{Scenario: model.Scenario{N: 3, Crashes: 1, Recoveries: 1}})
+	if err != nil {
+		panic(err)
+	}
+	for _, result := range report.Properties {
+		fmt.Println(result.Name, result.Verdict)
+	}
+	// Output:
+	// agreement holds
+	// eventual-single-leader holds
+	// highest-wins holds
+}

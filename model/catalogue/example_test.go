@@ -1,0 +1,21 @@
+package catalogue_test
+
+import (
+	"fmt"
+
+	"github.com/recount/recount/model/catalogue"
+)
+
+func ExampleAll() {
+	for _, m := range catalogue.All() {
+		fmt.Println(m.Describe().Name)
+	}
+	// Output:
+	// bully
+	// ring
+	// chang-roberts
+	// bully-halt
+	// vote
+	// flood
+	// ring-active-list
+}
