@@ -1,0 +1,136 @@
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+// NoEpoch is the epoch to use in an election that has none.
+const NoEpoch int64 = -1
+
+// ErrRefused marks a call that certainly had no effect, such as a write that a
+// fence rejected. Never use it for a timeout or a lost connection.
+var ErrRefused = errors.New("refused")
+
+// maxErrorText keeps a line far below the audit's limit, whatever an error says.
+const maxErrorText = 200
+
+// A Recorder writes a history. It is safe for concurrent use, and holds no lock
+// during a wrapped call. Each method returns what the wrapped function returned.
+type Recorder struct {
+	now func() time.Time
+
+	mu  sync.Mutex
+	w   io.Writer
+	err error
+}
+
+// New returns a Recorder that gives w one whole line a Write. Use an unbuffered
+// file, so that a crash loses nothing; if processes share it, open it with os.O_APPEND.
+func New(w io.Writer) *Recorder { return &Recorder{w: w, now: time.Now} }
+
+// Err returns the first error in writing. The calls still run after one, but
+// nothing more is written, so an audit of that history says nothing about them.
+func (r *Recorder) Err() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.err
+}
+
+// Acquire records node's bid to lead, or to renew its lease. The function returns the epoch won, or [NoEpoch].
+func (r *Recorder) Acquire(node string, acquire func() (epoch int64, err error)) (epoch int64, err error) {
+	l := line{Node: node, Op: "acquire"}
+	err = r.record(&l, func() (err error) {
+		if epoch, err = acquire(); err == nil && epoch != NoEpoch {
+			l.Epoch = &epoch
+		}
+		return err
+	})
+	return epoch, err
+}
+
+// Release records that node gives up the lead.
+func (r *Recorder) Release(node string, release func() error) error {
+	return r.record(&line{Node: node, Op: "release"}, release)
+}
+
+// Leader records that node asks who leads. The function returns the election
+// service's answer, never a cached one, and "" for nobody.
+func (r *Recorder) Leader(node string, ask func() (leader string, err error)) (leader string, err error) {
+	l := line{Node: node, Op: "leader"}
+	err = r.record(&l, func() (err error) {
+		if leader, err = ask(); err != nil {
+			return err
+		}
+		if l.Leader = new(*string); leader != "" {
+			*l.Leader = &leader
+		}
+		return nil
+	})
+	return leader, err
+}
+
+// Act records something that only the leader may do, done by node at an epoch or [NoEpoch].
+func (r *Recorder) Act(node string, epoch int64, act func() error) error {
+	l := line{Node: node, Op: "act"}
+	if epoch != NoEpoch {
+		l.Epoch = &epoch
+	}
+	return r.record(&l, act)
+}
+
+type line struct {
+	Node   string    `json:"node"`
+	Op     string    `json:"op"`
+	Call   time.Time `json:"call"`
+	Return time.Time `json:"return,omitzero"`
+	OK     *bool     `json:"ok,omitempty"`
+	Epoch  *int64    `json:"epoch,omitempty"`
+	// Leader is nil for no answer, and points to nil for the answer "nobody".
+	Leader      **string `json:"leader,omitempty"`
+	Error       string   `json:"error,omitempty"`
+	Provisional bool     `json:"provisional,omitempty"`
+}
+
+func (r *Recorder) record(l *line, call func() error) error {
+	start := r.now()
+	if l.Call = start.UTC(); l.Op == "acquire" {
+		r.write(&line{Node: l.Node, Op: l.Op, Call: l.Call, Provisional: true})
+	}
+	defer r.write(l) // deferred, so that a panic leaves the operation unfinished
+	err := call()
+	end := r.now()
+	if err != nil {
+		l.Error = fmt.Sprintf("%.*s", maxErrorText, err)
+	}
+	if err == nil || errors.Is(err, ErrRefused) {
+		l.OK, l.Return = new(err == nil), end.UTC()
+		// UTC drops the monotonic reading, which Sub still has.
+		if least := l.Call.Add(max(end.Sub(start), 0)); l.Return.Before(least) {
+			l.Return = least
+		}
+	}
+	return err
+}
+
+func (r *Recorder) write(l *line) {
+	data, err := json.Marshal(l)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.err != nil {
+		return // a line may be torn, and the next must not be joined to it
+	}
+	if err == nil {
+		var n int
+		if n, err = r.w.Write(append(data, '\n')); err == nil && n <= len(data) {
+			err = io.ErrShortWrite
+		}
+	}
+	if err != nil {
+		r.err = fmt.Errorf("recording the history: %w", err)
+	}
+}
