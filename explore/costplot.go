@@ -14,11 +14,11 @@ import (
 
 // The plot's measures, in pixels.
 const (
-	plotHeight = 540
+	plotHeight = 556
 	// plotBeyond is the height of what has no bound, above the scale that runs from plotBottom to plotTop.
 	plotBeyond, plotTop, plotBottom = 160, 200, 440
 	// plotMargin lies left of each panel's scale, and plotColumn is the least width for one size.
-	plotMargin, plotColumn = 70, 84
+	plotMargin, plotColumn = 70, 96
 )
 
 const plotStyle = `.recount { font-size: 16px; }
@@ -126,10 +126,10 @@ func (p *plot) column(c *Cost, r *Range, x float64, y func(int) float64) {
 	const value = "value bold halo middle "
 	switch {
 	case r == nil && c.Restless:
-		p.text(value+"note faint", x, plotBottom-12, "never rests")
+		p.text("value halo middle note faint", x, plotBottom-12, "never rests")
 		return
 	case r == nil:
-		p.text(value+"note faint", x, plotBottom-12, "unknown")
+		p.text("value halo middle note faint", x, plotBottom-12, "unknown")
 		return
 	case r.Max == nil:
 		p.line("most stroke dashed", x, y(r.Min), x, plotBeyond)

@@ -24,7 +24,7 @@ var (
 // HTML returns the lesson as one page, which needs no other file and no network, and plays each of its runs.
 func (l *Lesson) HTML() string {
 	t := template.Must(template.New("lesson").Funcs(template.FuncMap{
-		"text": traces.Printable, "list": traces.List, "describe": Describe, "bars": costBars,
+		"text": traces.Printable, "list": traces.List, "count": traces.Count, "describe": Describe, "bars": costBars,
 	}).Parse(lessonTemplate))
 	var body strings.Builder
 	if err := t.Execute(&body, &lessonPage{Lesson: l}); err != nil {
