@@ -3,7 +3,6 @@ package cmd
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -39,11 +38,7 @@ Each property holds, is violated (with the story of how), or is incomplete.
 		}
 		ctx, cancel := explore.Within(c.Context(), run.timeout)
 		defer cancel()
-		options := run.options
-		options.Scenario = scenario.of(m.Describe())
-		if a.pkg != nil {
-			options.Source = args[0]
-		}
+		options := a.optionsFor(args[0], scenario.of(m.Describe()), run)
 		finish := a.showProgress(&options)
 		report, err := explore.Check(ctx, m, options)
 		if finish(); err != nil {
@@ -61,12 +56,7 @@ func addJSONFlag(c *cobra.Command) *bool {
 
 func addOutFlag(c *cobra.Command) *string {
 	out := new(string)
-	c.Flags().Var(parsed("DIR", "", out, func(typed string) (string, error) {
-		if info, err := os.Stat(typed); err == nil && !info.IsDir() {
-			return "", fmt.Errorf("%s is not a directory", typed)
-		}
-		return parsePath(typed)
-	}), "out", "save each counterexample as DIR/PROPERTY.json")
+	c.Flags().Var(parsed("DIR", "", out, parseDir), "out", "save each counterexample as DIR/PROPERTY.json")
 	cobra.CheckErr(c.MarkFlagDirname("out"))
 	return out
 }
@@ -82,6 +72,17 @@ func (a *App) saveTraces(report *explore.Report, dir string) error {
 		}
 	}
 	return nil
+}
+
+// interrupted reports whether the command was, and if so says what follows from that. A partial result must not replace a whole one.
+func (a *App) interrupted(c *cobra.Command, consequence string) bool {
+	if c.Context().Err() == nil {
+		return false
+	}
+	if a.warn("interrupted, so " + consequence + "\n"); a.status == ExitHolds {
+		a.status = ExitUndecided
+	}
+	return true
 }
 
 // saved reports how saving a file went.

@@ -33,3 +33,12 @@ func (a *App) addCheckFlags(c *cobra.Command) *runFlags {
 	complete(c, "property", a.offerOf(func(m model.Info) []string { return invariants.Names(invariants.Known(m)) }))
 	return f
 }
+
+// optionsFor returns the options for the model that an argument names.
+func (a *App) optionsFor(argument string, scenario model.Scenario, f *runFlags) explore.Options {
+	options := f.options
+	if options.Scenario = scenario; a.pkg != nil {
+		options.Source = argument
+	}
+	return options
+}

@@ -51,7 +51,7 @@ undecided. Given no scenario flags, it sweeps the baseline's own scenarios.
 		if err != nil {
 			return err
 		}
-		options := f.run.options
+		options := a.optionsFor(args[0], model.Scenario{}, f.run)
 		finish := a.showProgress(&options)
 		options.Decided = nil
 		sweep, err := explore.CheckAll(c.Context(), m, f.shard.of(scenarios), options, f.run.timeout)
@@ -62,12 +62,8 @@ undecided. Given no scenario flags, it sweeps the baseline's own scenarios.
 			sweep.Compare(baselines, len(options.Properties) > 0)
 		}
 		a.conclude(sweep.Verdict())
-		if err := a.show(sweep, *asJSON); err != nil || f.save == "" {
+		if err := a.show(sweep, *asJSON); err != nil || f.save == "" || a.interrupted(c, "the baseline is not saved") {
 			return err
-		}
-		if c.Context().Err() != nil {
-			a.warn("the sweep was interrupted, so the baseline is not saved\n")
-			return nil
 		}
 		return a.saved(f.save, sweep.Save(f.save))
 	}

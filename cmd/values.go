@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -72,6 +73,13 @@ func parsePath(typed string) (string, error) {
 		return "", errors.New("the path is empty")
 	}
 	return typed, nil
+}
+
+func parseDir(typed string) (string, error) {
+	if info, err := os.Stat(typed); err == nil && !info.IsDir() {
+		return "", fmt.Errorf("%s is not a directory", typed)
+	}
+	return parsePath(typed)
 }
 
 func parseName(typed string) (string, error) { return typed, nil }

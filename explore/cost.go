@@ -13,6 +13,7 @@ import (
 	"github.com/recount/recount/explore/internal/cost"
 	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/search"
+	"github.com/recount/recount/explore/internal/walks"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/rules"
 	"github.com/recount/recount/traces"
@@ -52,6 +53,8 @@ type Cost struct {
 	Messages   *Range            `json:"messages"`
 	Turnaround *Range            `json:"turnaround"`
 	ByKind     map[string]*Range `json:"byKind,omitempty"`
+	// Sample is set by SampleCost alone.
+	Sample *Sample `json:"sample,omitempty"`
 	// Restless says that no run ends at rest, so there is no cost.
 	Restless bool `json:"restless,omitempty"`
 	// Incomplete, unless empty, says why something is not known.
@@ -180,6 +183,41 @@ func (c *check) rangeOf(whole *search.Whole, find func(most bool) (cost.Extreme,
 	}
 	return r, nil
 }
+
+// A Sample is one run that sends many messages. The most is at least that.
+type Sample struct {
+	Messages int           `json:"messages"`
+	Run      *traces.Trace `json:"run"`
+}
+
+// SampleCost looks for a costly run with no fault, in a cluster too large for
+// CostOf. The cost is always Incomplete, and has only a Sample.
+func SampleCost(ctx context.Context, m model.Model, o Options) (*Cost, error) {
+	s, err := newSubject(m, o)
+	if err != nil {
+		return nil, err
+	}
+	var found atomic.Pointer[Sample]
+	report, err := s.asking(s.Scenario).run(ctx, func(ctx context.Context, c *check) error {
+		return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+			path, most, stopped := walks.Costliest(ctx, program)
+			if path.Keys == nil {
+				return stopped
+			}
+			run, err := c.follow(program.Guard, path)
+			if err == nil {
+				found.Store(&Sample{most, c.record(run, fmt.Sprintf("It sends %d in all, the most messages found.", most))})
+			}
+			return cmp.Or(err, stopped)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Cost{Protocol: s.info.Name, Scenario: s.Scenario, Sample: found.Load(), Incomplete: cmp.Or(report.Stopped, sampled)}, nil
+}
+
+const sampled = "runs were only sampled"
 
 // MaxOrdered is the most nodes for which CostOfAllOrders will try every order.
 const MaxOrdered = 8

@@ -24,6 +24,9 @@ func (c *Cost) Runs() (runs []NamedRun) {
 			runs = append(runs, NamedRun{"least-" + measure, r.Least}, NamedRun{"most-" + measure, r.Most})
 		}
 	}
+	if c.Sample != nil {
+		runs = append(runs, NamedRun{"many-messages", c.Sample.Run})
+	}
 	return slices.DeleteFunc(runs, func(r NamedRun) bool { return r.Trace == nil })
 }
 
@@ -64,6 +67,9 @@ func (c *Cost) Text(style traces.Style) string {
 			text += fmt.Sprintf("The most messages are sent round the ring %s.\n", strings.Trim(fmt.Sprint(worst.Scenario.Order()), "[]"))
 		}
 	}
+	if c.Sample != nil {
+		text += fmt.Sprintf("  A run can send %d messages, and perhaps more.\n\n", c.Sample.Messages)
+	}
 	if caveat := c.caveat(); caveat != "" {
 		return text + style.Paint(traces.Warning, caveat) + "\n"
 	}
@@ -92,21 +98,25 @@ func (t *CostTable) Text(style traces.Style) string {
 	for _, c := range t.Costs {
 		if c.Messages != nil {
 			longest = max(longest, c.Messages.Min, *cmp.Or(c.Messages.Max, new(0)))
+		} else if c.Sample != nil {
+			longest = max(longest, c.Sample.Messages)
 		}
 	}
 	rows := [][]span{{{traces.Strong, "nodes"}, {traces.Strong, "messages"}, {traces.Strong, "turnaround"}, {traces.Faint, "least █ and most ░ messages"}}}
 	var caveats string
 	for _, c := range t.Costs {
-		bar := ""
-		if m := c.Messages; m != nil {
-			cells := func(n int) int { return (n*barWidth + longest - 1) / longest }
+		messages, bar := c.Messages.String(), ""
+		cells := func(n int) int { return (n*barWidth + longest - 1) / longest }
+		if c.Sample != nil {
+			messages, bar = fmt.Sprint("most ≥ ", c.Sample.Messages), strings.Repeat("░", cells(c.Sample.Messages))
+		} else if m := c.Messages; m != nil {
 			bar = strings.Repeat("█", cells(m.Min)) + strings.Repeat("░", cells(*cmp.Or(m.Max, &longest))-cells(m.Min))
 			if m.Max == nil {
 				bar += "→"
 			}
 		}
-		rows = append(rows, []span{{traces.Plain, fmt.Sprint(c.Scenario.N)}, {traces.Plain, c.Messages.String()}, {traces.Plain, c.Turnaround.String()}, {traces.Plain, bar}})
-		if c.caveat() != "" {
+		rows = append(rows, []span{{traces.Plain, fmt.Sprint(c.Scenario.N)}, {traces.Plain, messages}, {traces.Plain, c.Turnaround.String()}, {traces.Plain, bar}})
+		if c.caveat() != "" && (c.Sample == nil || c.Incomplete != sampled) {
 			caveats += style.Paint(traces.Warning, traces.Count(c.Scenario.N, "node")+": "+c.caveat()) + "\n"
 		}
 	}

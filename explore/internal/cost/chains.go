@@ -27,24 +27,26 @@ type chains []link
 // A tracker follows chains through steps.
 type tracker struct {
 	program *rules.Program
-	nodes   map[rules.ID]int
-	between rules.Memo[[2]rules.ID, rules.Slot]
+	// nodes maps an ID to its link, and between two of those to their channel.
+	nodes   []int
+	between [][]int32
 }
 
 func newTracker(p *rules.Program) (*tracker, chains) {
-	t := &tracker{program: p, nodes: map[rules.ID]int{}}
+	t := &tracker{program: p, between: make([][]int32, 1)}
 	first := chains{{slot: int32(rules.World)}}
 	for slot, info := range p.Slots {
-		if info.Channel == nil && info.Node != rules.None {
-			t.nodes[info.Node], first = len(first), append(first, link{slot: int32(slot)})
+		if ch := info.Channel; ch != nil { // channels come after nodes, by sender and then receiver
+			t.between[t.nodes[ch.From]] = append(t.between[t.nodes[ch.From]], int32(slot))
+		} else if info.Node != rules.None {
+			t.nodes = append(append(t.nodes, make([]int, int(info.Node)-len(t.nodes))...), len(first))
+			first, t.between = append(first, link{slot: int32(slot)}), append(t.between, nil)
 		}
 	}
 	return t, first
 }
 
-func (t *tracker) channel(from, to rules.ID) int32 {
-	return int32(t.between.Get([2]rules.ID{from, to}, func() rules.Slot { return t.program.Between(from, to) }))
-}
+func (t *tracker) channel(from, to rules.ID) int32 { return t.between[t.nodes[from]][t.nodes[to]-1] }
 
 func (t *tracker) multiset(slot int32) bool { return t.program.Slots[slot].Channel.Reorder }
 
@@ -54,8 +56,9 @@ func (t *tracker) copies(c chains, s *rules.Step) (first, end int) {
 		return -1, 0
 	}
 	slot := t.channel(s.Peer, s.Node)
-	first = slices.IndexFunc(c, func(l link) bool { return l.slot == slot && (l.item == s.Message || !t.multiset(slot)) })
-	for end = first + 1; end < len(c) && t.multiset(slot) && c[end].slot == slot && c[end].item == s.Message; {
+	multiset := t.multiset(slot)
+	first = slices.IndexFunc(c, func(l link) bool { return l.slot == slot && (!multiset || l.item == s.Message) })
+	for end = first + 1; end < len(c) && multiset && c[end].slot == slot && c[end].item == s.Message; {
 		end++
 	}
 	return first, end
@@ -67,7 +70,10 @@ func (t *tracker) step(into, before chains, o *tables.Outcome, taken int) chains
 	for i := range c {
 		c[i].source = int32(i)
 	}
-	node := t.nodes[s.Node]
+	node := 0
+	if s.Node != rules.None {
+		node = t.nodes[s.Node]
+	}
 	if taken >= 0 {
 		if s.Kind != rules.Lose {
 			c[node].extend(c[taken])
@@ -81,21 +87,20 @@ func (t *tracker) step(into, before chains, o *tables.Outcome, taken int) chains
 			continue
 		}
 		sent := link{slot: t.channel(s.Node, e.To), item: e.Message, length: c[node].length + 1, source: c[node].source}
-		if c[0].extend(sent); !e.Discarded {
-			c = append(c, sent)
+		if c[0].extend(sent); e.Discarded {
+			continue
 		}
+		at := len(c)
+		for c[at-1].slot > sent.slot || c[at-1].slot == sent.slot && t.multiset(sent.slot) && cmp.Or(cmp.Compare(c[at-1].item, sent.item), cmp.Compare(c[at-1].length, sent.length)) > 0 {
+			at--
+		}
+		c = slices.Insert(c, at, sent)
 	}
 	for _, u := range o.Updates {
 		if u.Channel != nil && u.Channel.Clear {
 			c = slices.DeleteFunc(c, func(l link) bool { return l.slot == int32(u.Slot) })
 		}
 	}
-	slices.SortStableFunc(c[1+len(t.nodes):], func(a, b link) int {
-		if a.slot == b.slot && t.multiset(a.slot) {
-			return cmp.Or(cmp.Compare(a.item, b.item), cmp.Compare(a.length, b.length))
-		}
-		return cmp.Compare(a.slot, b.slot)
-	})
 	return c
 }
 

@@ -90,7 +90,8 @@ func (r *Runs) MostTurnaround(ctx context.Context) (Extreme, error) {
 		return Extreme{}, err
 	}
 	// Chains are kept only until their component is done. Origins are kept for good, from offsets[v] on.
-	open, offsets := map[graph.Vertex]chains{0: first}, r.scores
+	open, offsets := make([]chains, r.Len()), r.scores
+	open[0] = first
 	var origins memory.List[origin]
 	place := func(v graph.Vertex, links int, o origin) {
 		offsets[v] = uint64(origins.Len())
@@ -103,7 +104,7 @@ func (r *Runs) MostTurnaround(ctx context.Context) (Extreme, error) {
 	relax := func(v graph.Vertex, a graph.Arc) (grew bool) {
 		for taken, end := t.copies(open[v], &r.Outcome(a).Step); taken < end; taken++ {
 			scratch = t.step(scratch, open[v], r.Outcome(a), taken)
-			known, met := open[a.To]
+			known, met := open[a.To], open[a.To] != nil
 			if !met {
 				open[a.To] = slices.Clone(scratch)
 				place(a.To, len(scratch), origin{})
@@ -136,7 +137,7 @@ func (r *Runs) MostTurnaround(ctx context.Context) (Extreme, error) {
 			if r.AtRest(v) && ctx.Err() == nil && int(open[v][0].length) > result.Value {
 				result.Value, last = int(open[v][0].length), v
 			}
-			delete(open, v)
+			open[v] = nil
 		}
 		return true
 	})

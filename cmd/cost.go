@@ -1,0 +1,115 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/traces/document"
+)
+
+type costFlags struct {
+	run                         *runFlags
+	allOrders, sample, withRuns bool
+	out, plot                   string
+	asJSON                      *bool
+}
+
+func (a *App) costCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "cost PROTOCOL",
+		Short: "Count the least and most messages and turnaround over all runs",
+		Long: `Cost finds the exact least and most messages, and turnaround, over all runs that
+end at rest. Turnaround is the longest chain in which each message is sent by the
+receiver of the one before. Give -n a range for a table and a plot.
+
+` + protocolHelp,
+		Example: `  recount cost bully --crashes 0 --runs
+  recount cost chang-roberts -n 2..6 --crashes 0 --all-orders --plot cost.svg`,
+		Args:              oneArgument,
+		ValidArgsFunction: a.completeProtocol,
+	}
+	scenario := a.addScenarioFlags(c, true)
+	f := &costFlags{run: a.addLimitFlags(c)}
+	c.Flags().BoolVar(&f.allOrders, "all-orders", false, "range over every order of the nodes round the ring")
+	c.Flags().BoolVar(&f.sample, "sample", false, "for sizes too large to enumerate: look for a costly run, giving a lower bound on the most messages")
+	c.Flags().BoolVar(&f.withRuns, "runs", false, "tell the run that reaches each figure")
+	c.Flags().Var(parsed("DIR", "", &f.out, parseDir), "out", "save those runs, as DIR/most-messages.json and so on")
+	c.Flags().Var(parsed("FILE", "", &f.plot, parsePath), "plot", "write an SVG plot of cost against size")
+	f.asJSON = addJSONFlag(c)
+	c.MarkFlagsMutuallyExclusive("sample", "all-orders")
+	c.MarkFlagsMutuallyExclusive("sample", "plot")
+	c.RunE = func(c *cobra.Command, args []string) error {
+		m, err := a.resolve(args[0])
+		if err != nil {
+			return err
+		}
+		scenarios, err := f.sizes(scenario, m.Describe())
+		if err != nil {
+			return err
+		}
+		table := &explore.CostTable{Protocol: m.Describe().Name}
+		for _, s := range scenarios {
+			cost, err := a.costOf(c.Context(), m, a.optionsFor(args[0], s, f.run), f)
+			if err != nil {
+				return err
+			}
+			table.Costs = append(table.Costs, cost)
+		}
+		a.conclude(table.Verdict())
+		if err := a.showCosts(table, f); err != nil || f.plot == "" || a.interrupted(c, "the plot is not saved") {
+			return err
+		}
+		return a.saved(f.plot, document.WriteFile(f.plot, []byte(table.SVG())))
+	}
+	return c
+}
+
+// sizes returns the scenarios, having refused any that is wrong.
+func (f *costFlags) sizes(flags *scenarioFlags, m model.Info) ([]model.Scenario, error) {
+	if slices.ContainsFunc(flags.axes[1:], func(a *axis) bool { return len(a.values) > 1 }) {
+		return nil, errors.New("cost takes a range only for -n")
+	}
+	scenarios, err := flags.all(m)
+	if len(scenarios) > 1 && (f.withRuns || f.out != "") {
+		return nil, errors.New("--runs and --out need a single size")
+	}
+	for i := 0; i < len(scenarios) && err == nil; i++ {
+		_, err = scenarios[i].Resolve(m)
+	}
+	return scenarios, err
+}
+
+func (a *App) costOf(ctx context.Context, m model.Model, options explore.Options, f *costFlags) (*explore.Cost, error) {
+	ctx, cancel := explore.Within(ctx, f.run.timeout)
+	defer cancel()
+	defer a.showProgress(&options)()
+	if f.sample {
+		return explore.SampleCost(ctx, m, options)
+	} else if f.allOrders {
+		return explore.CostOfAllOrders(ctx, m, options)
+	}
+	return explore.CostOf(ctx, m, options)
+}
+
+func (a *App) showCosts(table *explore.CostTable, f *costFlags) error {
+	if len(table.Costs) > 1 {
+		return a.show(table, *f.asJSON)
+	}
+	cost := table.Costs[0]
+	err := a.show(cost, *f.asJSON)
+	for _, run := range cost.Runs() {
+		if err == nil && f.withRuns && !*f.asJSON {
+			err = a.print("\n" + run.Name + ": " + run.Trace.Text(style(a.Stdout)))
+		}
+		if path := filepath.Join(f.out, run.Name+".json"); err == nil && f.out != "" {
+			err = a.saved(path, run.Trace.Save(path))
+		}
+	}
+	return err
+}

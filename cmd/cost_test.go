@@ -1,0 +1,65 @@
+package cmd_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/recount/recount/cmd"
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/model/catalogue"
+)
+
+func TestExpectedCosts(t *testing.T) {
+	for _, row := range readTable(t, "testdata/expected-cost.tsv") {
+		t.Run(row.arguments, func(t *testing.T) {
+			t.Parallel()
+			status, cost := runJSON[explore.Cost](t, "cost "+row.arguments)
+			require.Equal(t, cmd.ExitHolds, status)
+			assert.Equal(t, row.want, map[string]string{
+				"least messages": fmt.Sprint(cost.Messages.Min), "most messages": fmt.Sprint(*cost.Messages.Max),
+				"least turnaround": fmt.Sprint(cost.Turnaround.Min), "most turnaround": fmt.Sprint(*cost.Turnaround.Max),
+			})
+		})
+	}
+}
+
+func TestChangRobertsWorstCaseOverAllOrders(t *testing.T) {
+	t.Parallel()
+	_, table := runJSON[explore.CostTable](t, "cost chang-roberts -n 1..6 --crashes 0 --all-orders")
+	require.Len(t, table.Costs, 6)
+	orders := 1
+	for i, cost := range table.Costs {
+		n := i + 1
+		assert.Equal(t, n*(n+1)/2+n, *cost.Messages.Max, "%d nodes", n)
+		assert.Equal(t, orders, cost.Orders)
+		orders *= n
+	}
+}
+
+func TestALessonAgreesWithCheck(t *testing.T) {
+	for _, m := range catalogue.All() {
+		name := m.Describe().Name
+		t.Run(name, func(t *testing.T) {
+			if testing.Short() && name != "chang-roberts" {
+				t.Skip("many checks")
+			}
+			status, lesson := runJSON[explore.Lesson](t, "explain "+name)
+			require.Equal(t, cmd.ExitHolds, status)
+			require.Len(t, lesson.Trials, 10)
+			for _, trial := range lesson.Trials {
+				_, report := runJSON[explore.Report](t, "check "+name+" "+trial.Scenario.String())
+				for i, cell := range trial.Cells {
+					assert.Equal(t, report.Properties[i].Verdict, cell.Verdict, "%s: %s", trial.Fault, cell.Name)
+					assert.Equal(t, cell.Verdict == explore.Violated, cell.Minimal != nil, "%s: %s", trial.Fault, cell.Name)
+				}
+			}
+			assert.NotEmpty(t, lesson.Outline)
+			assert.NotEmpty(t, lesson.Rules)
+			require.NotEmpty(t, lesson.Lemmas)
+			assert.Equal(t, explore.Holds, lesson.Implication.Verdict)
+		})
+	}
+}

@@ -1,0 +1,47 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/traces/document"
+)
+
+func (a *App) explainCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "explain PROTOCOL",
+		Short: "Compute a lesson: what a protocol assumes, and why it is safe",
+		Long: `Explain shows a normal run, tries each property against each kind of fault,
+switches each rule, checks the protocol's lemmas, and finds out who can win.
+--timeout applies to each of those checks, and is 10s by default.
+
+Failures are part of any lesson, so it exits 0 once the lesson is written.
+
+` + protocolHelp,
+		Example:           "  recount explain bully\n  recount explain ring --html ring.html",
+		Args:              oneArgument,
+		ValidArgsFunction: a.completeProtocol,
+	}
+	scenario, run := a.addScenarioFlags(c, false), a.addLimitFlags(c)
+	c.Flags().Lookup("timeout").Usage = "time for each check, such as 30s (default 10s)"
+	var page string
+	c.Flags().Var(parsed("FILE", "", &page, parsePath), "html", "also write the lesson as one offline page, with playable traces")
+	asJSON := addJSONFlag(c)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		m, err := a.resolve(args[0])
+		if err != nil {
+			return err
+		}
+		options := a.optionsFor(args[0], scenario.of(m.Describe()), run)
+		finish := a.showProgress(&options)
+		lesson, err := explore.Explain(c.Context(), m, options, run.timeout)
+		if finish(); err != nil {
+			return err
+		}
+		if err := a.show(lesson, *asJSON); err != nil || a.interrupted(c, "the lesson is unfinished, and no page is saved") || page == "" {
+			return err
+		}
+		return a.saved(page, document.WriteFile(page, []byte(lesson.HTML())))
+	}
+	return c
+}
