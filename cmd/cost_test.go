@@ -59,7 +59,11 @@ func TestALessonAgreesWithCheck(t *testing.T) {
 			assert.NotEmpty(t, lesson.Outline)
 			assert.NotEmpty(t, lesson.Rules)
 			require.NotEmpty(t, lesson.Lemmas)
-			assert.Equal(t, explore.Holds, lesson.Implication.Verdict)
+			if name == "vote" { // none of its states holds two claims to a term
+				assert.Contains(t, lesson.Implication.Reason, "never put to the test")
+			} else {
+				assert.Equal(t, explore.Holds, lesson.Implication.Verdict)
+			}
 		})
 	}
 }

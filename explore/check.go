@@ -81,12 +81,14 @@ func (s *subject) run(ctx context.Context, engines func(context.Context, *check)
 }
 
 // supervise runs an engine with a program of its own. A limit that it reaches goes on the board.
-func (c *check) supervise(ctx context.Context, b model.Build, engine func(*rules.Program) error) error {
+func (c *check) supervise(ctx context.Context, b model.Build, engine func(context.Context, *rules.Program) error) error {
+	ctx, stop := c.budget.Watch(ctx)
+	defer stop()
 	b.Guard = new(rules.Guard)
 	err := b.Guard.Supervise(ctx, c.Patience, func() error {
 		program, err := c.engineProgram(b)
 		if err == nil {
-			err = engine(program)
+			err = engine(ctx, program)
 		}
 		if failure, ok := errors.AsType[*runs.Failure](err); ok {
 			return c.blame(b.Guard, failure.Fault, failure.Path)

@@ -88,7 +88,7 @@ func (s *subject) cost(ctx context.Context, turnaround bool) (*Cost, error) {
 	var found atomic.Pointer[Cost]
 	found.Store(&Cost{})
 	report, err := s.asking(s.Scenario).run(ctx, func(ctx context.Context, c *check) error {
-		return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+		return c.supervise(ctx, model.Build{}, func(ctx context.Context, program *rules.Program) error {
 			measured := new(Cost)
 			// With one worker the states are numbered the same way every time, and so the runs shown are the same.
 			result, err := search.Run(ctx, search.Config{
@@ -199,7 +199,7 @@ func SampleCost(ctx context.Context, m model.Model, o Options) (*Cost, error) {
 	}
 	var found atomic.Pointer[Sample]
 	report, err := s.asking(s.Scenario).run(ctx, func(ctx context.Context, c *check) error {
-		return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+		return c.supervise(ctx, model.Build{}, func(ctx context.Context, program *rules.Program) error {
 			path, most, stopped := walks.Costliest(ctx, program)
 			if path.Keys == nil {
 				return stopped

@@ -16,7 +16,7 @@ import (
 
 // search runs the explicit engine. Enough and pace are as in search.Config.
 func (c *check) search(ctx context.Context, budget *memory.Budget, enough func() bool, pace func(context.Context) int) error {
-	return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+	return c.supervise(ctx, model.Build{}, func(ctx context.Context, program *rules.Program) error {
 		result, err := search.Run(ctx, search.Config{
 			Program: program, Workers: c.Workers, Budget: budget, Meter: &c.meter, Enough: enough, Pace: pace, Found: c.found(program, BySearch),
 		})
@@ -79,7 +79,7 @@ func (c *check) prove(ctx context.Context) error {
 		c.board.post(property, Result{Verdict: Incomplete, Reason: "not proved: " + why})
 	}
 	var compiled atomic.Bool
-	err := c.supervise(ctx, model.Build{Split: true}, func(program *rules.Program) error {
+	err := c.supervise(ctx, model.Build{Split: true}, func(ctx context.Context, program *rules.Program) error {
 		compiled.Store(true)
 		return prover.Run(ctx, prover.Config{
 			Program: program, Workers: c.Workers, Budget: c.budget, Meter: &c.cases, Wanted: c.board.wanted, Abandoned: abandon,
@@ -105,7 +105,7 @@ func (c *check) prove(ctx context.Context) error {
 
 // walk runs random walks for as long as proceed says to.
 func (c *check) walk(ctx context.Context, proceed func(steps int) bool) error {
-	return c.supervise(ctx, model.Build{}, func(program *rules.Program) error {
+	return c.supervise(ctx, model.Build{}, func(ctx context.Context, program *rules.Program) error {
 		return walks.Run(ctx, walks.Config{Program: program, Wanted: c.board.wanted, Found: c.found(program, ByWalk), Continue: proceed})
 	})
 }

@@ -57,7 +57,7 @@ func (e *explainer) implication(ctx context.Context, l *Lesson) error {
 	defer cancel()
 	var found atomic.Pointer[Implication]
 	report, err := e.asking(e.Scenario, append(premises, conclusions[0])...).run(ctx, func(ctx context.Context, c *check) error {
-		combine := func(program *rules.Program) error {
+		combine := func(ctx context.Context, program *rules.Program) error {
 			result, err := prover.Implies(ctx, program, c.budget)
 			if err == nil {
 				found.Store(implicationOf(program, result))
@@ -65,16 +65,16 @@ func (e *explainer) implication(ctx context.Context, l *Lesson) error {
 			return err
 		}
 		// Learning without a search tries inputs that may not be reachable, so its faults are not the model's.
-		err := c.supervise(ctx, model.Build{Split: true}, func(program *rules.Program) error {
+		err := c.supervise(ctx, model.Build{Split: true}, func(ctx context.Context, program *rules.Program) error {
 			if learned, err := prover.Learn(ctx, program); !learned {
 				return err
 			}
-			return combine(program)
+			return combine(ctx, program)
 		})
 		if _, faulty := errors.AsType[*rules.Fault](err); found.Load() != nil || err != nil && !faulty {
 			return err
 		}
-		return c.supervise(ctx, model.Build{Split: true}, func(program *rules.Program) error {
+		return c.supervise(ctx, model.Build{Split: true}, func(ctx context.Context, program *rules.Program) error {
 			result, err := search.Run(ctx, search.Config{
 				Program: program, Workers: 1, Budget: c.budget, Meter: &c.meter,
 				Found: func(int, runs.Path) error { return nil }, Enough: func() bool { return false },
@@ -83,7 +83,7 @@ func (e *explainer) implication(ctx context.Context, l *Lesson) error {
 				c.board.stop(result.OverLimit)
 				return err
 			}
-			return combine(program)
+			return combine(ctx, program)
 		})
 	})
 	if err != nil {
@@ -108,14 +108,15 @@ func implicationOf(p *rules.Program, result prover.Implication) *Implication {
 	for i, slot := range p.Slots {
 		var words []string
 		for _, f := range slot.Fields(s[i]) {
-			if f.Name == rules.FieldStatus && f.Text == rules.StatusDown && slot.Node != model.None {
-				words = []string{f.Text}
-				break
-			} else if f.Text != "" && (f.Name == rules.FieldStatus || slot.Channel != nil) {
-				words = append(words, f.Text)
-			} else if f.Text != "" {
-				words = append(words, f.Name+" "+f.Text)
+			if f.Name != rules.FieldStatus && slot.Channel == nil && f.Text != "" {
+				f.Text = f.Name + " " + f.Text
 			}
+			if f.Text != "" {
+				words = append(words, f.Text)
+			}
+		}
+		if slot.Node != model.None && slot.Channel == nil && words[0] == rules.StatusDown {
+			words = words[:1]
 		}
 		if len(words) > 0 {
 			im.Combination = append(im.Combination, slot.Name+": "+strings.Join(words, ", "))

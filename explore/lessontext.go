@@ -40,7 +40,7 @@ func (r RuleEffect) Findings() (findings []string) {
 				}
 				return slices.Equal(s.Properties, properties)
 			})
-			findings = append(findings, fmt.Sprintf("It %s %s under %s.", verb, traces.List(properties), strings.Join(faults, "; ")))
+			findings = append(findings, fmt.Sprintf("That %s %s under %s.", verb, traces.List(properties), strings.Join(faults, ", or ")))
 		}
 	}
 	tell("breaks", r.Breaks)
@@ -48,7 +48,7 @@ func (r RuleEffect) Findings() (findings []string) {
 	if r.Undecided > 0 {
 		findings = append(findings, fmt.Sprintf("%s could not be compared.", traces.Count(r.Undecided, "verdict")))
 	} else if len(findings) == 0 {
-		findings = []string{"It changes no verdict."}
+		findings = []string{"That changes no verdict."}
 	}
 	for _, c := range r.Costs {
 		if before, after := c.Before.String(), c.After.String(); before != after {
@@ -77,7 +77,7 @@ func (im *Implication) Summary() string {
 // Summary says in a sentence whether the node takes part, and when it can lead.
 func (p Prospect) Summary() string {
 	part := map[Verdict]string{Holds: "takes part", Violated: "takes no part", Incomplete: "may or may not take part"}[p.TakesPart]
-	lead := map[Verdict]string{Violated: "can never lead, whatever crashes", Incomplete: "whether it can lead is undecided"}[p.CanLead]
+	lead := map[Verdict]string{Violated: "can never lead, whatever crashes", Incomplete: "may or may not be able to lead"}[p.CanLead]
 	switch {
 	case p.Crashes == nil:
 	case *p.Crashes == 0:

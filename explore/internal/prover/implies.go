@@ -56,8 +56,6 @@ func holding(p *rules.Program, slot rules.Slot, v rules.Value, item rules.Item) 
 func Implies(ctx context.Context, program *rules.Program, budget *memory.Budget) (result Implication, err error) {
 	p := &prover{Config: Config{Program: program, Budget: budget}, tables: tables.New(program)}
 	p.order = newOrder(p.tables)
-	ctx, stop := budget.Watch(ctx)
-	defer stop()
 	met := p.newCover(0)
 	for slot, info := range program.Slots[1:] {
 		slot := rules.Slot(slot + 1)
@@ -72,6 +70,7 @@ func Implies(ctx context.Context, program *rules.Program, budget *memory.Budget)
 			}
 		}
 	}
+	tested := false
 	for world := range rules.Value(program.Slots[rules.World].Len()) {
 		c := p.newCover(world)
 		for slot, members := range met.members {
@@ -81,7 +80,9 @@ func Implies(ctx context.Context, program *rules.Program, budget *memory.Budget)
 				}
 			}
 		}
-		result.Counterexample, err = p.loophole(ctx, c)
+		var atRisk bool
+		result.Counterexample, atRisk, err = p.loophole(ctx, c)
+		tested = tested || atRisk
 		if _, ok := errors.AsType[doubt](err); ok {
 			result.Undecided, err = err.Error(), nil
 		}
@@ -89,11 +90,15 @@ func Implies(ctx context.Context, program *rules.Program, budget *memory.Budget)
 			return result, err
 		}
 	}
+	if !tested {
+		result.Undecided = "no combination of what has been learned violates it, so they are never put to the test"
+	}
 	return result, program.Audit(ctx, 0)
 }
 
-// loophole returns a combination of a cover that satisfies every property but the last, or nil.
-func (p *prover) loophole(ctx context.Context, c *cover) (state rules.State, err error) {
+// loophole returns a combination of a cover that satisfies every property but the last, or nil,
+// and whether any combination violates the last at all.
+func (p *prover) loophole(ctx context.Context, c *cover) (state rules.State, atRisk bool, err error) {
 	defer mdd.Catch(&err)
 	f := p.bareFrame(ctx, c, nil)
 	defer f.Close()
@@ -102,18 +107,19 @@ func (p *prover) loophole(ctx context.Context, c *cover) (state rules.State, err
 	for i, property := range slices.Backward(p.Program.Properties) {
 		bad, broken, err := f.condition(ctx, property.P)
 		if err != nil {
-			return nil, doubt{fmt.Errorf("%s cannot be combined: %w", property.Name, err)}
+			return nil, false, doubt{fmt.Errorf("%s cannot be combined: %w", property.Name, err)}
 		} else if f.Image(all, broken) != mdd.Empty {
-			return nil, doubt{fmt.Errorf("%s panics in some combination", property.Name)}
+			return nil, false, doubt{fmt.Errorf("%s panics in some combination", property.Name)}
 		}
 		if i == len(p.Program.Properties)-1 {
 			left = f.Image(left, bad)
+			atRisk = left != mdd.Empty
 		} else {
 			left = f.Minus(left, f.Image(left, bad))
 		}
 	}
 	if left == mdd.Empty {
-		return nil, nil
+		return nil, atRisk, nil
 	}
 	state = make(rules.State, len(p.Program.Slots))
 	state[rules.World] = c.world
@@ -124,5 +130,5 @@ func (p *prover) loophole(ctx context.Context, c *cover) (state rules.State, err
 			state[v.slot] = holding(p.Program, v.slot, state[v.slot], v.item)
 		}
 	}
-	return state, nil
+	return state, true, nil
 }

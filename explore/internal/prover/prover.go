@@ -91,8 +91,6 @@ func run(ctx context.Context, c Config, prove func(*prover, context.Context) err
 			p.abandon(i, errors.New("the prover does not cover epochs"))
 		}
 	}
-	ctx, stop := c.Budget.Watch(ctx)
-	defer stop()
 	if len(p.goals()) == 0 {
 		return nil
 	}

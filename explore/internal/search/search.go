@@ -102,8 +102,6 @@ func Run(ctx context.Context, c Config) (Result, error) {
 	s.space = newSpace(c.Program, conditions, c.Budget, c.Workers)
 	s.pace = c.Pace
 	defer s.close()
-	ctx, stop := c.Budget.Watch(ctx)
-	defer stop()
 
 	err := s.explore(ctx)
 	s.result.Unused = s.shared.Tables.Unused()
