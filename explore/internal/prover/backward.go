@@ -26,6 +26,7 @@ func (f *frame) allowance() int {
 // exponentially with the cluster. What leads to a failure is mostly a few local
 // conditions, so this often succeeds at sizes where forward cannot.
 func (p *prover) backward(ctx context.Context, waves [][]rules.Value) error {
+	p.Meter.Done.Store(0)
 	p.Meter.Known.Store(int64(len(p.covers)))
 	type place struct {
 		world rules.Value

@@ -133,12 +133,10 @@ func (p *prover) goals() (goals []goal) {
 			goals = append(goals, goal(i))
 		}
 	}
-	if len(goals) > 0 && !p.bounded {
-		return append([]goal{goalFault, goalBounds}, goals...)
-	} else if len(goals) > 0 {
-		return append([]goal{goalFault}, goals...)
+	if len(goals) == 0 {
+		return nil
 	}
-	return nil
+	return append([]goal{goalFault, goalBounds}, goals...)
 }
 
 // eachOffence calls found with the offenders of each goal that still matters.

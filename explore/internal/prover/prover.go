@@ -56,7 +56,7 @@ type prover struct {
 	// hopes says of each property that nothing has yet stood in the way of proving it.
 	hopes   []bool
 	bounded bool
-	// retry marks the properties that this pass gave up on, but that the next may prove.
+	// retry marks the properties that this pass leaves out or gave up on, but that the next may prove.
 	retry []bool
 }
 
@@ -107,15 +107,12 @@ func run(ctx context.Context, c Config, prove func(*prover, context.Context) err
 // prove tries backward if the covers close, and then forward for whatever is left.
 func (p *prover) prove(ctx context.Context) error {
 	waves, err := p.closeCovers(ctx)
-	if p.order = newOrder(p.tables); err == nil {
-		p.retry = make([]bool, len(p.hopes))
-		if err = p.backward(ctx, waves); err == nil {
-			err = p.conclude(ctx)
+	p.order = newOrder(p.tables)
+	// Properties of states go first: they are often much the cheaper, and should not have to wait.
+	for _, ofRuns := range []bool{false, true} {
+		if err == nil {
+			err = p.tryBackward(ctx, waves, ofRuns)
 		}
-		for i, again := range p.retry {
-			p.hopes[i] = p.hopes[i] || again
-		}
-		p.retry = nil
 	}
 	if err != nil && !errors.Is(err, errTooManyCases) && !errors.Is(err, mdd.ErrAllowance) {
 		return err
@@ -125,6 +122,24 @@ func (p *prover) prove(ctx context.Context) error {
 		return err
 	}
 	return p.conclude(ctx)
+}
+
+// tryBackward makes a backward pass for the properties of runs, or for the others.
+func (p *prover) tryBackward(ctx context.Context, waves [][]rules.Value, ofRuns bool) (err error) {
+	p.retry = make([]bool, len(p.hopes))
+	for i, property := range p.Program.Properties {
+		if property.Kind.OfRuns() != ofRuns {
+			p.retry[i], p.hopes[i] = p.hopes[i], false
+		}
+	}
+	if err = p.backward(ctx, waves); err == nil {
+		err = p.conclude(ctx)
+	}
+	for i, again := range p.retry {
+		p.hopes[i] = p.hopes[i] || again
+	}
+	p.retry = nil
+	return err
 }
 
 // conclude reports the properties that a whole pass has left standing.
