@@ -13,7 +13,10 @@ import (
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/internal/random"
 	"github.com/recount/recount/explore/internal/runs"
+	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/examples/elector"
+	"github.com/recount/recount/model/ring"
 	"github.com/recount/recount/model/rules"
 	"github.com/recount/recount/traces"
 )
@@ -115,4 +118,38 @@ func TestSearchAgreesWithNaiveOnRandomSystems(t *testing.T) {
 	assert.Subset(t, slices.Collect(maps.Keys(seen)), []string{
 		"eventually-always holds", "eventually-always cycle", "leads-to holds", "leads-to cycle", "terminates holds", "terminates cycle",
 	})
+}
+
+// Random models are small. These have states of several words, slots with many values, and epochs.
+func TestSearchAgreesWithNaiveOnWideStates(t *testing.T) {
+	t.Parallel()
+	dominoes := &model.System{Name: "dominoes", Properties: []model.Property{invariants.Termination()}}
+	count, last := model.NewVar(dominoes, "count", 0), model.NewVar(dominoes, "0", 1)
+	for i := range 130 {
+		previous, next := last, model.NewVar(dominoes, strconv.Itoa(i+1), 0)
+		dominoes.WeaklyFair(dominoes.Action(fmt.Sprint("topple ", i), func(m *model.Move) bool {
+			if previous.Get(m) == 0 || next.Get(m) != 0 {
+				return false
+			}
+			next.Set(m, 1+i%3)
+			count.Set(m, count.Get(m)/4*4+4+m.Choose(4))
+			return true
+		}))
+		last = next
+	}
+	wideRing := ring.Protocol()
+	wideRing.Properties = invariants.Election()
+	for _, c := range []struct {
+		model    model.Model
+		scenario model.Scenario
+	}{
+		{dominoes, model.Scenario{}},
+		{wideRing, model.Scenario{N: 32, Initiators: []model.ID{0}, Losses: 1, Without: []string{"retry-timer"}}},
+		{elector.Protocol(), model.Scenario{N: 2, Cuts: 1, EarlyTimeouts: 1}},
+		{elector.Protocol(), model.Scenario{N: 2, Crashes: 1, Recoveries: 1, Reorder: true}},
+	} {
+		seen := map[string]int{}
+		agree(t, c.model, c.scenario, seen)
+		assert.NotEmpty(t, seen, "%s %v is small enough to compare", c.model.Describe().Name, c.scenario)
+	}
 }

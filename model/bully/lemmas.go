@@ -1,10 +1,9 @@
 package bully
 
 import (
-	"slices"
-
 	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/internal/lemma"
 )
 
 type cluster = model.Cluster[State, Message]
@@ -20,7 +19,7 @@ func outline() []string {
 	}
 }
 
-// lemmas follow a win from its cause to its effect. The second and fourth imply agreement.
+// lemmas follow a win from its cause to its effect. The last implies agreement.
 func lemmas() []model.Property {
 	return []model.Property{
 		invariants.EveryPair("challenge-pending", challengePending).
@@ -29,8 +28,7 @@ func lemmas() []model.Property {
 			Means("a node names itself only when every higher node is down"),
 		invariants.EveryMessage("victory-from-highest", victoryFromHighest).
 			Means("a Victory is in flight only when every node above its sender is down"),
-		invariants.EveryPair("follows-highest", followsHighest).
-			Means("a node follows another only when every node above that one is down"),
+		lemma.NamesHighest(),
 	}
 }
 
@@ -44,20 +42,5 @@ func winnerIsHighest(v model.View, low, high model.ID) bool {
 }
 
 func victoryFromHighest(c cluster, e model.Envelope[Message]) bool {
-	for _, id := range c.Up() {
-		if e.Message == Victory && id > e.From {
-			return c.Fail("a Victory from %v is in flight, but %v is higher and up", e.From, id)
-		}
-	}
-	return true
-}
-
-func followsHighest(v model.View, a, b model.ID) bool {
-	highest := slices.Max(v.Up())
-	for _, id := range []model.ID{a, b} {
-		if leader := v.Leader(id); leader != model.None && leader != id && leader < highest {
-			return v.Fail("%v follows %v, but %v is higher and up", id, leader, highest)
-		}
-	}
-	return true
+	return e.Message != Victory || lemma.NoneAbove(c.View, e.From, "a Victory from %v is in flight")
 }

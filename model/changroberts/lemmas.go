@@ -1,10 +1,9 @@
 package changroberts
 
 import (
-	"slices"
-
 	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/internal/lemma"
 )
 
 type cluster = model.Cluster[State, Message]
@@ -26,14 +25,13 @@ func lemmas() []model.Property {
 			Means("an ID in an Election has passed no higher node that is up"),
 		invariants.EveryMessage("elected-is-highest", electedIsHighest).
 			Means("an Elected is in flight only when every node above its winner is down"),
-		invariants.EveryPair("names-highest", namesHighest).
-			Means("a node names a leader only when every node above that leader is down"),
+		lemma.NamesHighest(),
 	}
 }
 
 func passesOnlyLower(c cluster, e model.Envelope[Message]) bool {
 	if m := e.Message; m.Kind == Election {
-		for _, id := range between(c.View, m.ID, e.To) {
+		for _, id := range lemma.Between(c.View, m.ID, e.To) {
 			if id > m.ID && c.IsUp(id) {
 				return c.Fail("the ID of %v has got past %v, which is higher and up", m.ID, id)
 			}
@@ -43,30 +41,5 @@ func passesOnlyLower(c cluster, e model.Envelope[Message]) bool {
 }
 
 func electedIsHighest(c cluster, e model.Envelope[Message]) bool {
-	if m := e.Message; m.Kind == Elected {
-		for _, id := range c.Up() {
-			if id > m.ID {
-				return c.Fail("an Elected names %v, but %v is higher and up", m.ID, id)
-			}
-		}
-	}
-	return true
-}
-
-func namesHighest(v model.View, a, b model.ID) bool {
-	highest := slices.Max(v.Up())
-	for _, id := range []model.ID{a, b} {
-		if leader := v.Leader(id); leader != model.None && leader < highest {
-			return v.Fail("%v names %v, but %v is higher and up", id, leader, highest)
-		}
-	}
-	return true
-}
-
-// between returns the nodes after from and before to, in ring order: all the others if the two are one.
-func between(v model.View, from, to model.ID) []model.ID {
-	ring := v.Ring()
-	i := slices.Index(ring, from)
-	lap := slices.Concat(ring[i+1:], ring[:i+1])
-	return lap[:slices.Index(lap, to)]
+	return e.Message.Kind != Elected || lemma.NoneAbove(c.View, e.Message.ID, "an Elected names %v")
 }

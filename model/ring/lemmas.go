@@ -5,6 +5,7 @@ import (
 
 	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/internal/lemma"
 )
 
 type cluster = model.Cluster[State, Message]
@@ -26,8 +27,7 @@ func lemmas() []model.Property {
 			Means("an Election lists every up node from its first to its receiver, and so all of them once it has come round"),
 		invariants.EveryMessage("coordinator-names-highest", coordinatorNamesHighest).
 			Means("a Coordinator is in flight only when every node above its winner is down"),
-		invariants.EveryPair("names-highest", namesHighest).
-			Means("a node names a leader only when every node above that leader is down"),
+		lemma.NamesHighest(),
 	}
 }
 
@@ -38,7 +38,7 @@ func listSkipsNobody(c cluster, e model.Envelope[Message]) bool {
 	}
 	passed := c.IDs()
 	if !slices.Contains(m.List, e.To) {
-		passed = between(c.View, m.List[0], e.To)
+		passed = lemma.Between(c.View, m.List[0], e.To)
 	}
 	for _, id := range passed {
 		if !slices.Contains(m.List, id) && c.IsUp(id) {
@@ -49,30 +49,6 @@ func listSkipsNobody(c cluster, e model.Envelope[Message]) bool {
 }
 
 func coordinatorNamesHighest(c cluster, e model.Envelope[Message]) bool {
-	if m, ok := e.Message.(Coordinator); ok {
-		for _, id := range c.Up() {
-			if id > m.Winner {
-				return c.Fail("a Coordinator names %v, but %v is higher and up", m.Winner, id)
-			}
-		}
-	}
-	return true
-}
-
-func namesHighest(v model.View, a, b model.ID) bool {
-	highest := slices.Max(v.Up())
-	for _, id := range []model.ID{a, b} {
-		if leader := v.Leader(id); leader != model.None && leader < highest {
-			return v.Fail("%v names %v, but %v is higher and up", id, leader, highest)
-		}
-	}
-	return true
-}
-
-// between returns the nodes after from and before to, in ring order: all the others if the two are one.
-func between(v model.View, from, to model.ID) []model.ID {
-	ring := v.Ring()
-	i := slices.Index(ring, from)
-	lap := slices.Concat(ring[i+1:], ring[:i+1])
-	return lap[:slices.Index(lap, to)]
+	m, ok := e.Message.(Coordinator)
+	return !ok || lemma.NoneAbove(c.View, m.Winner, "a Coordinator names %v")
 }

@@ -66,7 +66,8 @@ func (t *tracker) copies(c chains, s *rules.Step) (first, end int) {
 
 // step returns, in into, the chains after a step whose message is link taken.
 func (t *tracker) step(into, before chains, o *tables.Outcome, taken int) chains {
-	c, s := append(into[:0], before...), &o.Step
+	into = append(into[:0], before...)
+	c, s := into, &o.Step
 	for i := range c {
 		c[i].source = int32(i)
 	}

@@ -62,6 +62,9 @@ func (s *Splitter) Split(ctx context.Context, vertices []Vertex, visit func(comp
 			enter(start)
 		}
 		for frames.Len() > 0 {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
 			f := frames.At(frames.Len() - 1)
 			if f.edge < f.end {
 				w := s.edges.Target(f.edge)
@@ -81,10 +84,7 @@ func (s *Splitter) Split(ctx context.Context, vertices []Vertex, visit func(comp
 				visit(open[done.below:])
 				open = open[:done.below]
 			}
-			if ctx.Err() != nil {
-				return context.Cause(ctx)
-			}
 		}
 	}
-	return nil
+	return context.Cause(ctx)
 }

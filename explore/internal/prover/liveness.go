@@ -117,7 +117,8 @@ func (f *frame) demandService(c *core, closure *mdd.Closure) {
 		serves := func(e *event) bool { return slices.Contains(e.Serves, a) }
 		if disabled == c.states {
 			continue
-		} else if f.Program.Weak(a) {
+		}
+		if f.Program.Weak(a) {
 			c.states = f.Intersect(c.states, since(serves, disabled))
 		} else {
 			c.states = f.Union(disabled, f.Intersect(c.states, since(serves, mdd.Empty)))
