@@ -14,8 +14,8 @@ import (
 //   - Where messages are relayed from node to node, what is known of one says
 //     most about the one before. So each chain of messages comes in turn, from its
 //     end, and then the nodes.
-//   - Otherwise each node is followed by its channels, both ways, with the nodes
-//     below it. The nodes that fewest messages provoke into sending come first,
+//   - Otherwise each node stands among its channels, both ways, with the nodes
+//     below it: after the requests and replies, and before the rest. The nodes that fewest messages provoke into sending come first,
 //     so that causes lie above their effects.
 //
 // Variables that are met later take their place without moving any other.
@@ -98,5 +98,8 @@ func (o *order) key(v variable) []int {
 		return append(key, 1)
 	}
 	from, to := o.rank[slot.Channel.From], o.rank[slot.Channel.To]
+	if o.tables.Program.Message(v.item).Mark != "" {
+		return []int{0, min(from, to) - 1, 1, -max(from, to)}
+	}
 	return []int{0, min(from, to), -max(from, to)}
 }
