@@ -67,7 +67,8 @@ func TestFaultsAndTheirTwins(t *testing.T) {
 			require.Equal(t, history.Violated, report.Verdict)
 			v := report.Violation
 			require.Equal(t, c.fault, v.Fault)
-			require.Equal(t, c.lines, [3]int{v.Operation.Line, lineOf(v.ReliedOn), lineOf(v.SupersededBy)})
+			got := [3]int{v.Operation.Line, lineOf(v.ReliedOn), lineOf(v.SupersededBy)}
+			require.Equal(t, c.lines, got)
 			require.Equal(t, history.Holds, audit(t, strings.Replace(c.text, c.wrong, c.right, 1)).Verdict)
 		})
 	}

@@ -29,7 +29,7 @@ func (t *timeline) blame(id opID, order []opID) *Violation {
 		ended = t.firstAtOrAbove(relied.epoch, order)
 	}
 	v := &Violation{Operation: *t.describe(o), ReliedOn: t.describe(relied), SupersededBy: t.describe(ended)}
-	v.Fault, v.Cause = t.cause(o, relied, ended)
+	v.Fault, v.Cause = t.cause(o, ended)
 	return v
 }
 
@@ -56,7 +56,7 @@ func (t *timeline) firstAtOrAbove(epoch int64, order []opID) *op {
 	return nil
 }
 
-func (t *timeline) cause(o, relied, ended *op) (Fault, string) {
+func (t *timeline) cause(o, ended *op) (Fault, string) {
 	who := t.names[o.subject()]
 	fault, deed := DeposedLeader, who+" acted as leader"+atEpoch(o.epoch)
 	switch o.kind {

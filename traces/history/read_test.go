@@ -52,7 +52,7 @@ func refusals() map[string]string {
 		`{}`:                                  `"node" is missing`,
 		`{"node":"a","call":1}`:               `"op" is missing`,
 		`{"node":"a","op":"act"}`:             `"call" is missing`,
-		`{"node":"a","op":"aquire","call":1}`: `"acquire"`,
+		`{"node":"a","op":"acquir","call":1}`: `"acquire"`,
 		`{"node":"a","op":"act","call":5,"return":4}`:                     "before its call",
 		`{"node":"a","op":"act","call":1.5}`:                              "not written as an integer",
 		`{"node":"a","op":"act","call":1.7e18}`:                           "not written as an integer",

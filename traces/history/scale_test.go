@@ -22,7 +22,9 @@ type workload struct {
 	plain, acquires int
 	// busy leaves no instant without calls in progress. late adds an impossible act near the end.
 	busy, late bool
-	skew       int64
+	// early calls every unfinished operation at the very start.
+	early bool
+	skew  int64
 }
 
 func workloads() []workload {
@@ -36,6 +38,7 @@ func workloads() []workload {
 		{name: "plain-busy-late", plain: 100, acquires: 30, busy: true, late: true},
 		{name: "plain-skewed", plain: 100, acquires: 5, busy: true, skew: 100},
 		{name: "mixed-busy-late", plain: 50, acquires: 30, busy: true, late: true},
+		{name: "mixed-busy-early", plain: 50, acquires: 30, busy: true, early: true},
 	}
 }
 
@@ -82,6 +85,9 @@ func (w workload) generate(n int) (entries []entry, blamed int) {
 			since := base + int64(line-1)*tick
 			before.ret = since + r.Int64N(at-since)
 			e.call = before.ret
+		}
+		if w.early && e.unfinished {
+			e.call = base
 		}
 		entries, latest[e.node] = append(entries, e), i+1
 	}

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 )
 
@@ -44,8 +43,10 @@ type sweep struct {
 	ways []way
 	// open are the finished plain acquires in progress, sorted.
 	open []opID
-	// bids are the unfinished acquires, called by now, whose epochs may yet be new.
-	bids []opID
+	// bids are the unfinished acquires, called by now, whose epochs may yet be new, lowest first.
+	bids []bid
+	// ahead is the end of byCall that begins with the next finished acquire with an epoch.
+	ahead []opID
 	// pools has a node's unfinished plain acquires, called by now, at poolOf[node].
 	pools  [][]opID
 	poolOf map[nodeID]int
@@ -88,12 +89,16 @@ func (s *sweep) runTo(end opID) (outcome, error) {
 	}
 	s.pools = make([][]opID, len(s.poolOf))
 	s.ways = []way{{register: emptyRegister(), used: make([]int32, len(s.pools))}}
+	s.ahead = s.byCall
 	for calls := s.byCall; s.now < end; s.now++ {
 		for ; len(calls) > 0 && s.start(calls[0]) <= s.end(s.now); calls = calls[1:] {
 			if err := s.ctx.Err(); err != nil {
 				return outcome{}, err
 			}
 			s.call(calls[0])
+		}
+		for len(s.ahead) > len(calls) || len(s.ahead) > 0 && !s.setsEpoch(s.ahead[0]) {
+			s.ahead = s.ahead[1:]
 		}
 		if alive, err := s.cut(); err != nil {
 			return outcome{}, err
@@ -102,6 +107,10 @@ func (s *sweep) runTo(end opID) (outcome, error) {
 		}
 	}
 	return outcome{s.now, slices.MinFunc(s.ways, byGuesses).trail}, nil
+}
+
+func (s *sweep) setsEpoch(id opID) bool {
+	return id < s.finished && s.ops[id].kind == acquire && s.ops[id].epoch != noEpoch
 }
 
 func byGuesses(a, b way) int { return cmp.Compare(a.guesses(), b.guesses()) }
@@ -113,7 +122,8 @@ func (s *sweep) call(id opID) {
 		s.pools[s.poolOf[o.node]] = append(s.pools[s.poolOf[o.node]], id)
 		return
 	case !o.finished:
-		s.bids = append(s.bids, id)
+		i, _ := slices.BinarySearchFunc(s.bids, o.epoch, func(b bid, epoch int64) int { return cmp.Compare(s.ops[b.id].epoch, epoch) })
+		s.bids = slices.Insert(s.bids, i, bid{id, s.acts[o.epoch]})
 		return
 	case o.plainAcquire():
 		s.open = with(s.open, id)
@@ -165,7 +175,9 @@ func (s *sweep) cut() (alive bool, err error) {
 	s.trim()
 	if len(s.bids) > 0 {
 		least := slices.MinFunc(s.ways, func(a, b way) int { return cmp.Compare(a.epoch, b.epoch) }).epoch
-		s.bids = slices.DeleteFunc(s.bids, func(id opID) bool { return s.ops[id].epoch <= least })
+		for len(s.bids) > 0 && s.ops[s.bids[0].id].epoch <= least {
+			s.bids = s.bids[1:]
+		}
 	}
 	return true, nil
 }
@@ -209,96 +221,6 @@ func (s *sweep) covered(w *way, by []way) bool {
 		}
 	}
 	return false
-}
-
-// tryAcquires follows w with each acquire that is worth placing next.
-func (s *sweep) tryAcquires(w *way) {
-	ceiling, waiting := int64(math.MaxInt64), false
-	for _, id := range w.owed {
-		o := &s.ops[id]
-		if o.kind == acquire && o.epoch > w.epoch {
-			ceiling = min(ceiling, o.epoch)
-		}
-		waiting = waiting || !o.vacates() && !o.plainAcquire()
-	}
-	if s.ops[s.now].plainAcquire() {
-		s.tryPlain(*w, s.ops[s.now].node)
-	}
-	for _, id := range w.owed {
-		switch o := &s.ops[id]; {
-		case o.vacates() || o.plainAcquire():
-		case o.kind == acquire && o.epoch > w.epoch:
-			if o.epoch == ceiling {
-				s.reach(s.after(*w, id))
-			}
-		case s.plain && (register{o.subject(), w.epoch}).grants(o):
-			s.tryPlain(*w, o.subject())
-		}
-	}
-	if !waiting && !s.plain {
-		return
-	}
-	for _, id := range s.bids {
-		// A plain acquire inherits the epoch, so a bid may serve a later act of any node.
-		if o := &s.ops[id]; o.epoch > w.epoch && o.epoch <= ceiling && (s.plain && s.lastAct[o.epoch] >= s.now || s.serves(w, o)) {
-			s.reach(s.after(*w, id))
-		}
-	}
-}
-
-// serves reports whether a bid would make an owed act or answer legal.
-func (s *sweep) serves(w *way, bid *op) bool {
-	return slices.ContainsFunc(w.owed, func(id opID) bool {
-		o := &s.ops[id]
-		return (o.kind == act || o.kind == leader) && register{bid.node, bid.epoch}.grants(o)
-	})
-}
-
-// tryPlain follows w with the plain acquire of a node that returns first, if it has one left.
-func (s *sweep) tryPlain(w way, node nodeID) {
-	for _, id := range s.open {
-		if s.ops[id].node == node && !slices.Contains(w.spent, id) {
-			w.spent = with(w.spent, id)
-			s.reach(s.after(w, id))
-			return
-		}
-	}
-	if p, ok := s.poolOf[node]; ok && int(w.used[p]) < len(s.pools[p]) {
-		id := s.pools[p][w.used[p]]
-		w.used = slices.Clone(w.used)
-		w.used[p]++
-		s.reach(s.after(w, id))
-	}
-}
-
-// after returns w with an operation placed that is legal whoever holds, and
-// with all that can be hidden before it or is harmless after it.
-func (s *sweep) after(w way, id opID) way {
-	o := &s.ops[id]
-	hidden := func(other *op) bool { return o.kind == acquire && (other.vacates() || other.plainAcquire()) }
-	for _, other := range w.owed {
-		if other != id && hidden(&s.ops[other]) {
-			w.place(other)
-		}
-	}
-	w.place(id)
-	if w.register, _ = w.step(o); o.epoch != noEpoch {
-		if w.epochUntil = math.MaxInt32; !o.finished {
-			w.epochUntil = s.lastAct[o.epoch]
-		}
-	}
-	var owed []opID
-	for _, other := range w.owed {
-		switch {
-		case other == id || hidden(&s.ops[other]):
-		case w.keeps(&s.ops[other]):
-			w.place(other)
-		default:
-			owed = append(owed, other)
-		}
-	}
-	w.owed = owed
-	return w
 }
 
 // trim keeps, of ways that resemble each other, those with the fewest guesses.

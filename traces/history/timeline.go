@@ -21,15 +21,21 @@ type timeline struct {
 	finished opID
 	byCall   []opID
 	skew     int64
-	// lastAct has, for the epoch of each unfinished acquire, the last act at that epoch or -1.
-	lastAct map[int64]opID
+	// acts has an entry for the epoch of each unfinished acquire.
+	acts map[int64]actSpan
 	// plain says whether any acquire lacks an epoch.
 	plain bool
 }
 
+// An actSpan is when the first act at some epoch starts, and which returns last, or -1.
+type actSpan struct {
+	start int64
+	last  opID
+}
+
 func newTimeline(l *log, skew int64) *timeline {
 	l.ops = slices.DeleteFunc(l.ops, func(o op) bool { return o.failed || !o.finished && o.kind != acquire })
-	t := &timeline{log: l, skew: skew, byCall: make([]opID, len(l.ops)), lastAct: map[int64]opID{}}
+	t := &timeline{log: l, skew: skew, byCall: make([]opID, len(l.ops)), acts: map[int64]actSpan{}}
 	// Ties are broken by content before place, so that the order of lines does not matter.
 	slices.SortFunc(l.ops, func(a, b op) int {
 		switch {
@@ -50,13 +56,13 @@ func newTimeline(l *log, skew int64) *timeline {
 		if o.finished {
 			t.finished++
 		} else if o.epoch != noEpoch {
-			t.lastAct[o.epoch] = -1
+			t.acts[o.epoch] = actSpan{math.MaxInt64, -1}
 		}
 	}
 	for id := range t.finished {
 		if o := &l.ops[id]; o.kind == act {
-			if _, ok := t.lastAct[o.epoch]; ok {
-				t.lastAct[o.epoch] = id
+			if span, ok := t.acts[o.epoch]; ok {
+				t.acts[o.epoch] = actSpan{min(span.start, t.start(id)), id}
 			}
 		}
 	}

@@ -31,12 +31,13 @@ func TestLines(t *testing.T) {
 	require.NoError(t, err)
 	require.PanicsWithValue(t, "boom", func() { _ = r.Release("a", func() error { panic("boom") }) })
 
-	require.Equal(t, `{"node":"a","op":"acquire","call":"8Z","provisional":true}
-{"node":"a","op":"acquire","call":"8Z","error":"lost"}
-{"node":"a","op":"act","call":"6Z","return":"6Z","ok":false,"epoch":0,"error":"refused"}
-{"node":"a","op":"leader","call":"4Z","return":"4Z","ok":true,"leader":null}
-{"node":"a","op":"release","call":"2Z"}
-`, strings.ReplaceAll(out.String(), "1970-01-01T00:00:0", ""))
+	require.Equal(t, []string{
+		`{"node":"a","op":"acquire","call":"8Z","provisional":true}`,
+		`{"node":"a","op":"acquire","call":"8Z","error":"lost"}`,
+		`{"node":"a","op":"act","call":"6Z","return":"6Z","ok":false,"epoch":0,"error":"refused"}`,
+		`{"node":"a","op":"leader","call":"4Z","return":"4Z","ok":true,"leader":null}`,
+		`{"node":"a","op":"release","call":"2Z"}`,
+	}, strings.Fields(strings.ReplaceAll(out.String(), "1970-01-01T00:00:0", "")))
 }
 
 type writerFunc func([]byte) (int, error)
