@@ -20,6 +20,9 @@ var fence = regexp.MustCompile("(?ms)^```(console|diff|go file=\\S+)\n(.*?)^```$
 // block marked "go file=PATH" must be found in that file. With -update, the
 // output of each command that has no "…" is rewritten.
 func TestDocs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds Go packages, and computes whole lessons")
+	}
 	pages, err := filepath.Glob("../docs/*.md")
 	require.NoError(t, err)
 	for _, page := range append(pages, "../README.md") {
@@ -27,9 +30,6 @@ func TestDocs(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)
 			require.NoError(t, err)
-			if testing.Short() && strings.Contains(string(text), "$ recount new") {
-				t.Skip("builds Go packages")
-			}
 			dir := t.TempDir()
 			updated := fence.ReplaceAllStringFunc(string(text), func(block string) string {
 				parts := fence.FindStringSubmatch(block)
@@ -54,6 +54,9 @@ func TestDocs(t *testing.T) {
 
 var anyDuration = regexp.MustCompile(`\b(\d+(\.\d+)?(ms|s))\b`)
 
+// progressLine matches what a command adds only when it is slow.
+var progressLine = regexp.MustCompile(`(?m)^((\d+m)?\d+s: .*|[\w-]+: (holds|violated).*)\n`)
+
 // runConsole returns the block as it should read.
 func runConsole(t *testing.T, dir, block string) string {
 	t.Helper()
@@ -65,6 +68,7 @@ func runConsole(t *testing.T, dir, block string) string {
 		command := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
 		command.Dir, command.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
 		out, _ := command.CombinedOutput() // the output tells a failure, and many are meant
+		out = progressLine.ReplaceAll(out, nil)
 		pattern := regexp.QuoteMeta(anyDuration.ReplaceAllString(want, "TIME"))
 		pattern = `\A` + regexp.MustCompile(`(?m)^ *…\n`).ReplaceAllString(pattern, `(?s:.*)`) + `\z`
 		if got := anyDuration.ReplaceAllString(string(out), "TIME"); !regexp.MustCompile(pattern).MatchString(got) {

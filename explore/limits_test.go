@@ -65,6 +65,9 @@ func TestAFullChannelLeavesEverythingIncomplete(t *testing.T) {
 }
 
 func TestWhatGrowsIsNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills memory")
+	}
 	type state struct {
 		Flag bool
 		Term int

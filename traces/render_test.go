@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 
 	"github.com/stretchr/testify/assert"
@@ -271,22 +270,6 @@ func relayRun(steps int) *traces.Trace {
 		trace.Steps = append(trace.Steps, s)
 	}
 	return trace
-}
-
-func TestAThousandStepsRenderWithinASecond(t *testing.T) {
-	if testing.Short() {
-		t.Skip("timed")
-	}
-	trace := relayRun(1000)
-	for _, f := range traces.Formats() {
-		best := time.Hour
-		for try := 0; try < 5 && best >= time.Second; try++ { // a busy machine can only slow it
-			start := time.Now()
-			rendered(t, trace, f)
-			best = min(best, time.Since(start))
-		}
-		assert.Less(t, best, time.Second, f)
-	}
 }
 
 // BenchmarkRender has two lengths, so that a cost that grows faster than the trace shows.

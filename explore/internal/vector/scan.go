@@ -20,7 +20,7 @@ func Scan(positions []uint32, hashes []uint64, table []uint32, low uint) {
 	if len(hashes) == 0 {
 		return
 	}
-	_, _ = positions[len(hashes)-1], table[Bucket-1] // the assembly checks no bounds
+	_, _ = positions[len(hashes)-1], &table[Bucket-1] // the assembly checks no bounds
 	if !scanFast(positions, hashes, table, low) {
 		scanPortable(positions, hashes, table, low)
 	}
