@@ -114,7 +114,7 @@ const DefaultPatience = 5 * time.Second
 
 // Supervise runs work, which calls user code through g, and returns its error.
 // If one call outlasts patience, or ends its goroutine, Supervise returns a
-// *Fault instead; and if one is stuck once ctx is done, the context's cause.
+// *Fault instead; and if work is slow to return once ctx is done, the context's cause.
 // Go cannot stop a goroutine, so work is then left behind. For the same reason
 // work must not take the end of a goroutine that it started for success.
 func (g *Guard) Supervise(ctx context.Context, patience time.Duration, work func() error) error {
@@ -125,7 +125,7 @@ func (g *Guard) Supervise(ctx context.Context, patience time.Duration, work func
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	var last *call
-	var stuck time.Duration
+	var stuck, overdue time.Duration
 	for {
 		select {
 		case err := <-done:
@@ -142,6 +142,11 @@ func (g *Guard) Supervise(ctx context.Context, patience time.Duration, work func
 			return &Fault{Where: now.site.Where(), Cause: fmt.Sprintf("did not return within %v", patience)}
 		} else if ctx.Err() != nil && stuck >= 4*tick {
 			return fmt.Errorf("%w while %s was still running", context.Cause(ctx), now.site.Where())
+		}
+		if ctx.Err() != nil {
+			if overdue += tick; overdue >= 16*tick {
+				return context.Cause(ctx)
+			}
 		}
 	}
 }

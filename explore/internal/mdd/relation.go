@@ -86,6 +86,7 @@ func (f *Forest) Step(level int, moves []Move, next Relation) Relation {
 	if next == Nothing {
 		return Nothing
 	}
+	f.poll()
 	arcs := make([]arc, len(moves))
 	for i, m := range moves {
 		arcs[i] = arc{m, next}

@@ -38,6 +38,9 @@ func (p *prover) closeCovers(ctx context.Context) (waves [][]rules.Value, err er
 		}
 		queue = queue[1:]
 		for target, outcomes := range sorted(exits) {
+			if ctx.Err() != nil {
+				return nil, context.Cause(ctx)
+			}
 			grew, later := c.spread(outcomes, coverOf(target)), rank[target] <= rank[c.world]
 			if rank[target] = max(rank[target], rank[c.world]+1); (grew || later) && !slices.Contains(queue, target) {
 				queue = append(queue, target)

@@ -42,6 +42,11 @@ type event struct {
 
 // newFrame returns the frame of a cover. Unless there is an error, it must be closed.
 func (p *prover) newFrame(ctx context.Context, c *cover) (f *frame, err error) {
+	defer func() {
+		if f != nil && err != nil {
+			f.Close()
+		}
+	}()
 	defer mdd.Catch(&err)
 	p.mu.Lock()
 	defer p.mu.Unlock()
