@@ -109,7 +109,7 @@ func TestTheProverOnTheExpectedTable(t *testing.T) {
 		}
 	}
 	t.Logf("proved %d of %d", proved, holds)
-	assert.GreaterOrEqual(t, proved*10, holds*9)
+	assert.Equal(t, holds, proved)
 }
 
 func TestClassroomSizes(t *testing.T) {

@@ -31,10 +31,15 @@ type relation struct {
 	// arcs is sorted by From.
 	arcs []arc
 	pass Relation
+	// An open relation has its arcs in byFrom instead.
+	byFrom [][]arc
 }
 
 // from returns the arcs that leave a value.
 func (r *relation) from(value uint32) []arc {
+	if int(value) < len(r.byFrom) {
+		return r.byFrom[value]
+	}
 	arcs := r.arcs
 	if len(arcs) > 8 {
 		first, _ := slices.BinarySearchFunc(arcs, value, func(a arc, v uint32) int { return cmp.Compare(a.From, v) })

@@ -7,19 +7,20 @@ import "slices"
 // node above it is built. The diagrams on the way stay near the size of the last.
 type Closure struct {
 	f *Forest
-	// tops holds the part of the relation that begins at each level, or nil.
-	tops      []*relation
+	// tops holds the part of the relation that begins at each level, or Nothing.
+	tops      []Relation
 	operation uint32
 	// pending is a stack of the values whose edges have changed.
 	pending []uint32
+	// meet, unless nil, is as for NewOpenClosure.
+	meet func(level int, value uint32, below Set)
 }
 
 // NewClosure prepares to close sets under r.
 func (f *Forest) NewClosure(r Relation) *Closure {
-	c := &Closure{f: f, tops: make([]*relation, f.Levels+1), operation: f.newOperation()}
+	c := &Closure{f: f, tops: make([]Relation, f.Levels+1), operation: f.newOperation()}
 	for ; r > Identity; r = f.relations.all[r].pass {
-		top := f.relations.all[r]
-		c.tops[top.level] = &top
+		c.tops[f.relations.all[r].level] = r
 	}
 	return c
 }
@@ -29,7 +30,7 @@ func (c *Closure) Of(s Set) Set { return c.saturate(s, c.f.Levels) }
 
 // Image returns the vectors that r leads to from s in one step.
 func (f *Forest) Image(s Set, r Relation) Set {
-	c := Closure{f: f, tops: make([]*relation, f.Levels+1), operation: opImage}
+	c := Closure{f: f, tops: make([]Relation, f.Levels+1), operation: opImage}
 	return c.fire(s, f.Levels, r)
 }
 
@@ -121,7 +122,7 @@ func (c *Closure) merge(base int, value uint32, s Set) bool {
 // close applies the part of the relation that begins at this level to the node being built, until nothing changes.
 func (c *Closure) close(base, level int) {
 	f, top := c.f, c.tops[level]
-	if top == nil {
+	if top == Nothing {
 		return
 	}
 	first := len(c.pending)
@@ -131,9 +132,12 @@ func (c *Closure) close(base, level int) {
 	for next := first; next < len(c.pending); next++ {
 		value := c.pending[next]
 		at, _ := f.find(base, value)
-		for _, a := range top.from(value) {
-			if c.merge(base, a.To, c.fire(f.stack[at].child, level-1, a.next)) {
-				at, _ = f.find(base, value)
+		from := f.stack[at].child
+		if c.meet != nil {
+			c.meet(level, value, from)
+		}
+		for _, a := range f.relations.all[top].from(value) {
+			if c.merge(base, a.To, c.fire(from, level-1, a.next)) {
 				if !slices.Contains(c.pending[next+1:], a.To) {
 					c.pending = append(c.pending, a.To)
 				}

@@ -12,7 +12,7 @@ import (
 
 // A variable is one level of the diagrams: a slot that is not a channel, with
 // rules.NoItem, or else the bit that says whether a channel holds a message.
-// While the prover is counting, a bit tells one copy from several too.
+// With exact channels there are no bits, and a channel too has rules.NoItem.
 type variable struct {
 	slot rules.Slot
 	item rules.Item
@@ -27,6 +27,9 @@ type cover struct {
 	members [][]uint32
 	// scalars lists the slots that are neither channels nor the world.
 	scalars []rules.Slot
+	// contents, with exact channels, holds each channel's values, ascending. It is otherwise nil.
+	contents [][]rules.Value
+	slots    []rules.SlotInfo
 	// cooccurrence, unless nil, rules out some of the combinations.
 	cooccurrence *cooccurrence
 	// reached holds, once the cover is closed, the leaves of the step rules that it leads to.
@@ -36,13 +39,33 @@ type cover struct {
 }
 
 // add reports whether the member is new.
-func (c *cover) add(slot rules.Slot, member uint32) bool {
-	at, found := slices.BinarySearch(c.members[slot], member)
+func (c *cover) add(slot rules.Slot, member uint32) bool { return insert(&c.members[slot], member) }
+
+func insert(ascending *[]uint32, member uint32) bool {
+	at, found := slices.BinarySearch(*ascending, member)
 	if !found {
-		c.members[slot] = slices.Insert(c.members[slot], at, member)
+		*ascending = slices.Insert(*ascending, at, member)
 	}
 	return !found
 }
+
+// hold adds a value of any slot. The caller holds the lock.
+func (c *cover) hold(slot rules.Slot, v rules.Value) {
+	channel := c.slots[slot].Channel
+	if channel == nil {
+		c.add(slot, v)
+		return
+	}
+	if c.contents != nil {
+		insert(&c.contents[slot], v)
+	}
+	for _, item := range channel.Items(v) {
+		c.add(slot, uint32(item))
+	}
+}
+
+// whole reports whether a slot's value is kept, and not just bits.
+func (c *cover) whole(slot rules.Slot) bool { return c.contents != nil || c.slots[slot].Channel == nil }
 
 // absorb adds what occurs in a snapshot, and reports whether any of it is new.
 func (c *cover) absorb(s snapshot) (grew bool) {
@@ -59,7 +82,10 @@ func (c *cover) absorb(s snapshot) (grew bool) {
 }
 
 func (p *prover) newCover(world rules.Value) *cover {
-	c := &cover{world: world, members: make([][]uint32, len(p.Program.Slots))}
+	c := &cover{world: world, members: make([][]uint32, len(p.Program.Slots)), slots: p.Program.Slots}
+	if p.exact {
+		c.contents = make([][]rules.Value, len(c.slots))
+	}
 	for slot, info := range p.Program.Slots {
 		if info.Channel == nil && rules.Slot(slot) != rules.World {
 			c.scalars = append(c.scalars, rules.Slot(slot))
@@ -106,7 +132,11 @@ func (c *cover) values(slot rules.Slot, path []tables.Answer) []rules.Value {
 	if v, known := tables.Known(path, slot); known {
 		return []rules.Value{v}
 	}
-	return slices.DeleteFunc(slices.Clone(c.members[slot]), func(v rules.Value) bool {
+	values := c.members[slot]
+	if c.slots[slot].Channel != nil {
+		values = c.contents[slot]
+	}
+	return slices.DeleteFunc(slices.Clone(values), func(v rules.Value) bool {
 		return slices.ContainsFunc(path, func(a tables.Answer) bool { return a.Probe.Slot == slot && a.Probe.Ask(v) != a.Value })
 	})
 }
@@ -155,14 +185,13 @@ func (w *walker) walk(ctx context.Context, n *tables.Node, path []tables.Answer)
 	answers := map[uint32]bool{}
 	switch {
 	case p == nil:
-		// A message that no step takes is of interest too.
-		if len(n.Outcomes) > 0 || n.Defect != nil || n.Item != rules.NoItem {
+		if matters(n) {
 			w.leaves = append(w.leaves, n)
 		}
 		return checkChannels(w.tables, n)
 	case p.Slot == rules.World:
 		answers[p.Ask(w.world)] = true
-	case w.tables.Program.Slots[p.Slot].Channel == nil:
+	case w.whole(p.Slot):
 		for _, v := range w.values(p.Slot, path) {
 			if w.cooccurrence.allows(n, p.Slot, v) {
 				answers[p.Ask(v)] = true
@@ -180,6 +209,11 @@ func (w *walker) walk(ctx context.Context, n *tables.Node, path []tables.Answer)
 		}
 	}
 	return nil
+}
+
+// matters reports whether a leaf is of interest, as that of a message which no step takes is too.
+func matters(leaf *tables.Node) bool {
+	return len(leaf.Outcomes) > 0 || leaf.Defect != nil || leaf.Item != rules.NoItem
 }
 
 // target returns the world that an outcome leads to.

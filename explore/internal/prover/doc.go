@@ -21,8 +21,8 @@
 //  5. Show that no initial state leads to one, going backward from the bad states
 //     (backward.go) or, failing that, forward from the initial ones (forward.go).
 //
-// If a node's values grow without end, it goes forward once more, and tells one
-// copy of a message from several.
+// For whatever is left unproved, it goes forward once more with exact channels, which
+// forgets nothing (exact.go).
 //
 // docs/prover.md gives the argument in full.
 package prover

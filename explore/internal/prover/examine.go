@@ -134,8 +134,8 @@ func (x *examiner) stalled(ctx context.Context) (mdd.Set, error) {
 
 // answering returns the states of s in which a probe of a node may answer other than 0.
 func (f *frame) answering(s mdd.Set, probe *rules.Probe) mdd.Set {
-	at, ok := f.levels[variable{probe.Slot, rules.NoItem}]
-	if !ok {
+	at := f.level(probe.Slot)
+	if at == 0 {
 		return s
 	}
 	f.mu.Lock()
@@ -154,9 +154,9 @@ func (f *frame) condition(ctx context.Context, c rules.Condition) (bad, broken m
 	var bads, brokens []mdd.Relation
 	for _, leaf := range leaves {
 		if leaf.Defect != nil {
-			brokens = append(brokens, f.relation(leaf, leaf.Path(), nil))
+			brokens = append(brokens, f.relation(leaf, nil))
 		} else if len(leaf.Outcomes) > 0 {
-			bads = append(bads, f.relation(leaf, leaf.Path(), nil))
+			bads = append(bads, f.relation(leaf, nil))
 		}
 	}
 	return f.Sum(bads), f.Sum(brokens), err

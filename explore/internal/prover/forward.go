@@ -75,6 +75,16 @@ func (p *prover) advance(ctx context.Context, world rules.Value, seeds []snapsho
 // hold, until they hold nothing new.
 func (p *prover) reach(ctx context.Context, world rules.Value, seeds []snapshot) (f *frame, states mdd.Set, err error) {
 	defer mdd.Catch(&err)
+	if p.exact {
+		c, reached, err := p.discover(ctx, world, seeds)
+		if err == nil {
+			f, err = p.newFrame(ctx, c)
+		}
+		if err != nil {
+			return nil, mdd.Empty, err
+		}
+		return f, f.load(reached), nil
+	}
 	c, closed := locked(p, func() *cover { return p.covers[world] }), true
 	if c == nil {
 		c, closed = p.newCover(world), false
@@ -83,10 +93,6 @@ func (p *prover) reach(ctx context.Context, world rules.Value, seeds []snapshot)
 		}
 	}
 	for range c.mostRounds() {
-		// Past a few values for each peer, a proof that counts is slower than the search that it takes the cores from.
-		if p.counting && c.widest() > 32+8*len(c.scalars) {
-			break
-		}
 		f, err = p.newFrame(ctx, c)
 		if err != nil {
 			return f, mdd.Empty, err

@@ -26,8 +26,10 @@ type frame struct {
 	variables []variable
 	levels    map[variable]int
 	// bits holds the levels of each channel's messages.
-	bits   map[rules.Slot][]int
-	events []*event
+	bits     map[rules.Slot][]int
+	events   []*event
+	chains   map[link]mdd.Relation
+	interned map[string]*effect
 	// defects holds the leaves at which the model's code went wrong.
 	defects []*event
 	// delivers says that fairness takes every message out of flight in the end.
@@ -67,18 +69,21 @@ func (p *prover) newFrame(ctx context.Context, c *cover) (f *frame, err error) {
 
 // bareFrame returns a frame with a level for all that the cover holds or the leaves send, and no events.
 func (p *prover) bareFrame(ctx context.Context, c *cover, leaves []*tables.Node) *frame {
-	f := &frame{prover: p, cover: c, levels: map[variable]int{}, bits: map[rules.Slot][]int{}}
-	for _, slot := range c.scalars {
-		f.levels[variable{slot, rules.NoItem}] = 0
+	f := &frame{prover: p, cover: c, levels: map[variable]int{}, bits: map[rules.Slot][]int{}, interned: map[string]*effect{}, chains: map[link]mdd.Relation{}}
+	for slot := range rules.Slot(len(c.slots)) {
+		if slot != rules.World && c.whole(slot) {
+			f.levels[variable{slot, rules.NoItem}] = 0
+		}
 	}
-	for _, v := range c.messages() {
-		f.levels[v] = 0
-	}
+	messages := c.messages()
 	for _, leaf := range leaves {
 		for _, o := range leaf.Outcomes {
-			for _, v := range sends(o) {
-				f.levels[v] = 0
-			}
+			messages = append(messages, sends(o)...)
+		}
+	}
+	for _, v := range messages {
+		if !c.whole(v.slot) {
+			f.levels[v] = 0
 		}
 	}
 	f.variables = slices.Collect(maps.Keys(f.levels))
@@ -94,11 +99,13 @@ func (p *prover) bareFrame(ctx context.Context, c *cover, leaves []*tables.Node)
 	return f
 }
 
+// level returns that of a slot which is kept whole, or else 0.
+func (f *frame) level(slot rules.Slot) int { return f.levels[variable{slot, rules.NoItem}] }
+
 // addEvents makes the relations of the leaves. The caller holds the lock.
 func (f *frame) addEvents(leaves []*tables.Node) {
 	for _, leaf := range leaves {
-		path := leaf.Path()
-		guard := f.relation(leaf, path, nil)
+		guard := f.relation(leaf, nil)
 		if guard == mdd.Nothing {
 			continue
 		}
@@ -108,70 +115,52 @@ func (f *frame) addEvents(leaves []*tables.Node) {
 		for _, o := range leaf.Outcomes {
 			e := &event{Outcome: o, guard: guard, target: f.cover.target(o)}
 			if o.Cut == rules.NotCut {
-				e.step = f.relation(leaf, path, o.Updates)
+				e.step = f.relation(leaf, o.Updates)
 			}
 			f.events = append(f.events, e)
 		}
 	}
 }
 
-// A bitRule says which counts of a message a step accepts, and which it leaves there.
-type bitRule struct {
-	needsZero, needsOne bool
-	takes, empties      bool
-	adds                uint32
-}
+// A bitRule says which values of a message's bit a step accepts, and which it leaves there.
+type bitRule struct{ needsZero, needsOne, takes, empties, adds bool }
 
-// moves is where the abstraction is: the count many stands for that many copies
-// or more, so taking one may or may not lower it.
-func (b bitRule) moves(many uint32) (moves []mdd.Move) {
-	for from := range many + 1 {
-		switch {
-		case from == 0 && b.needsOne || from > 0 && b.needsZero:
-		case b.empties:
-			moves = append(moves, mdd.Move{From: from, To: 0})
-		default:
-			to := min(many, from-rules.Bit(b.takes && from > 0)+b.adds)
-			moves = append(moves, mdd.Move{From: from, To: to})
-			if from == many && to < many {
-				moves = append(moves, mdd.Move{From: many, To: many})
-			}
-		}
+// moves is where the abstraction is: a bit that is set stands for any number of copies, so taking one may or may not clear it.
+func (b bitRule) moves() (moves []mdd.Move) {
+	if !b.needsOne {
+		moves = append(moves, mdd.Move{From: 0, To: rules.Bit(b.adds && !b.empties)})
+	}
+	if !b.needsZero && (b.empties || b.takes && !b.adds) {
+		moves = append(moves, mdd.Move{From: 1, To: 0})
+	}
+	if !b.needsZero && !b.empties {
+		moves = append(moves, mdd.Move{From: 1, To: 1})
 	}
 	return moves
 }
 
-// many is the count that stands for so many copies of a message or more.
-func (p *prover) many() uint32 { return 1 + rules.Bit(p.counting) }
-
-// copies returns how many of some messages are this one.
-func copies(items []rules.Item, item rules.Item) (count uint32) {
-	for _, other := range items {
-		count += rules.Bit(other == item)
-	}
-	return count
-}
-
 // relation returns the relation that needs the answers on a leaf's path, and applies the updates.
-func (f *frame) relation(leaf *tables.Node, path []tables.Answer, updates []*rules.Update) mdd.Relation {
+func (f *frame) relation(leaf *tables.Node, updates []*rules.Update) mdd.Relation {
+	if f.exact {
+		return f.chain(f.effects(leaf, updates))
+	}
 	r := recipe{frame: f, bits: map[int]bitRule{}, moves: map[int][]mdd.Move{}}
+	for _, e := range f.effects(leaf, updates) {
+		r.moves[e.level] = f.moves(e)
+	}
 	if leaf.Item != rules.NoItem {
 		r.bits[f.levels[variable{leaf.Rule.Channel, leaf.Item}]] = bitRule{needsOne: true}
 	}
 	for _, u := range updates {
 		if u.Channel != nil {
 			r.change(u.Slot, u.Channel)
-		} else if u.Slot != rules.World {
-			r.scalar(u.Slot, path, u.Apply)
 		}
 	}
 	// Each of these lists bits of which one must be set.
 	var some [][]int
-	for _, a := range path {
-		switch slot := a.Probe.Slot; {
-		case slot == rules.World:
-		case a.Probe.Holds == nil:
-			r.scalar(slot, path, func(v rules.Value) rules.Value { return v })
+	for _, a := range leaf.Path() {
+		switch {
+		case f.cover.whole(a.Probe.Slot):
 		case a.Value == 1:
 			some = append(some, f.holding(a.Probe))
 		default:
@@ -204,21 +193,9 @@ func (r *recipe) edit(level int, change func(*bitRule)) {
 func (r *recipe) change(slot rules.Slot, op *rules.ChannelOp) {
 	for _, level := range r.frame.bits[slot] {
 		item := r.frame.variables[level-1].item
-		if takes, adds := item == op.Take, copies(op.Push, item); takes || adds > 0 || op.Clear {
+		if takes, adds := item == op.Take, slices.Contains(op.Push, item); takes || adds || op.Clear {
 			r.edit(level, func(b *bitRule) { b.takes, b.adds, b.empties = takes, adds, op.Clear })
 		}
-	}
-}
-
-// scalar gives a slot its moves, unless it has them already.
-func (r *recipe) scalar(slot rules.Slot, path []tables.Answer, apply func(rules.Value) rules.Value) {
-	level := r.frame.levels[variable{slot, rules.NoItem}]
-	if r.moves[level] != nil {
-		return
-	}
-	r.moves[level] = []mdd.Move{}
-	for _, v := range r.frame.cover.values(slot, path) {
-		r.moves[level] = append(r.moves[level], mdd.Move{From: v, To: apply(v)})
 	}
 }
 
@@ -233,7 +210,7 @@ func (r *recipe) build(some [][]int) mdd.Relation {
 		return r.frame.Sum(ways)
 	}
 	for level, b := range r.bits {
-		r.moves[level] = b.moves(r.frame.many())
+		r.moves[level] = b.moves()
 	}
 	relation := mdd.Identity
 	for _, level := range slices.Sorted(maps.Keys(r.moves)) {
@@ -296,8 +273,15 @@ func (f *frame) load(snapshots ...snapshot) mdd.Set {
 
 // only returns the states of s in which no message is present but those allowed.
 func (f *frame) only(s mdd.Set, allowed map[variable]bool) mdd.Set {
+	if f.exact {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+	}
 	return f.Filter(s, 1, func(level int, value uint32) bool {
 		v := f.variables[level-1]
+		if channel := f.cover.slots[v.slot].Channel; f.exact && channel != nil {
+			return !slices.ContainsFunc(channel.Items(value), func(item rules.Item) bool { return !allowed[variable{v.slot, item}] })
+		}
 		return value == 0 || v.item == rules.NoItem || allowed[v]
 	})
 }

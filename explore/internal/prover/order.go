@@ -56,6 +56,18 @@ func newOrder(t *tables.Tables) *order {
 	return o
 }
 
+// exactOrder returns the order for exact channels: each node above its channels with the nodes below it.
+// The highest comes first, since in an election it tends to be the cause of what the others do.
+func exactOrder(t *tables.Tables) *order {
+	o := &order{tables: t, rank: map[rules.ID]int{}, lineage: map[variable][]int{}}
+	for i, slot := range t.Program.Slots {
+		if slot.Channel == nil && slot.Node != rules.None {
+			o.rank[slot.Node] = len(t.Program.Slots) - i
+		}
+	}
+	return o
+}
+
 func (o *order) trace() {
 	for _, outcome := range o.tables.Outcomes[o.traced:] {
 		parent := o.lineage[variable{outcome.Leaf.Rule.Channel, outcome.Leaf.Item}]
@@ -99,7 +111,7 @@ func (o *order) key(v variable) []int {
 		return append(key, 1)
 	}
 	from, to := o.rank[slot.Channel.From], o.rank[slot.Channel.To]
-	if o.tables.Program.Message(v.item).Mark != "" {
+	if v.item != rules.NoItem && o.tables.Program.Message(v.item).Mark != "" {
 		return []int{0, min(from, to) - 1, 1, -max(from, to)}
 	}
 	return []int{0, min(from, to), -max(from, to)}

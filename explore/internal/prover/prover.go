@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,7 +26,7 @@ type Config struct {
 	Allowance int
 	// Wanted reports whether a property still needs proving.
 	Wanted func(property int) bool
-	// Abandoned is told why a property cannot be proved, as soon as that is known.
+	// Abandoned is told, once, why a property could not be proved. Exact channels may yet prove it.
 	Abandoned func(property int, why string)
 	// Proved is told of each property that holds.
 	Proved func(property int, proof Proof) error
@@ -48,8 +49,8 @@ type prover struct {
 	order *order
 	// covers holds a closed cover for each world, or is nil if there are none to be had.
 	covers map[rules.Value]*cover
-	// counting says that one copy of a message is told from several. It is only for when there are no covers.
-	counting bool
+	// exact says that channels are kept as they are. There are then no covers.
+	exact bool
 
 	// mu guards the rest, and the program.
 	mu     sync.Mutex
@@ -59,7 +60,9 @@ type prover struct {
 	companies map[rules.Value]company
 	// provable says of each property that nothing has yet stood in the way of proving it.
 	provable []bool
-	bounded  bool
+	// abandoned marks the properties that were given up on.
+	abandoned []bool
+	bounded   bool
 	// retry marks the properties that this pass leaves out or gave up on, but that the next may prove.
 	retry []bool
 }
@@ -78,17 +81,34 @@ func (p *prover) open(property int) bool {
 func (p *prover) abandon(property int, why error) {
 	if p.open(property) {
 		p.provable[property] = false
-		p.Abandoned(property, why.Error())
+		if !p.abandoned[property] {
+			p.abandoned[property] = true
+			p.Abandoned(property, why.Error())
+		}
 	}
 }
 
 // Run tries to prove the program's properties. An error is a limit, or a model
 // that did not behave the same way twice.
-func Run(ctx context.Context, c Config) error { return run(ctx, c, (*prover).prove) }
+func Run(ctx context.Context, c Config) error {
+	return run(ctx, c, (*prover).prove, (*prover).proveExactly)
+}
 
-func run(ctx context.Context, c Config, prove func(*prover, context.Context) error) error {
+// run tries each method on the properties that those before it gave up on.
+func run(ctx context.Context, c Config, methods ...func(*prover, context.Context) error) error {
 	p := &prover{Config: c, tables: tables.New(c.Program), provable: slices.Repeat([]bool{true}, len(c.Program.Properties))}
-	for i, property := range c.Program.Properties {
+	p.abandoned = make([]bool, len(p.provable))
+	for _, method := range methods {
+		if err := p.try(ctx, method); err != nil {
+			return err
+		}
+		copy(p.provable, p.abandoned)
+	}
+	return nil
+}
+
+func (p *prover) try(ctx context.Context, method func(*prover, context.Context) error) error {
+	for i, property := range p.Program.Properties {
 		if property.Kind == rules.Sometimes {
 			p.abandon(i, errors.New("only a real run can show that something is reachable"))
 		}
@@ -96,9 +116,9 @@ func run(ctx context.Context, c Config, prove func(*prover, context.Context) err
 	if len(p.goals()) == 0 {
 		return nil
 	}
-	err := checkProgram(c.Program)
+	err := checkProgram(p.Program)
 	if err == nil {
-		err = prove(p, ctx)
+		err = method(p, ctx)
 	}
 	_, refused := errors.AsType[unsupported](err)
 	if _, gaveUp := errors.AsType[unprovable](err); !refused && !gaveUp {
@@ -126,13 +146,23 @@ func (p *prover) prove(ctx context.Context) error {
 	if err != nil && !errors.Is(err, errTooManyCases) && !errors.Is(err, mdd.ErrAllowance) {
 		return err
 	}
-	err = p.forward(ctx)
-	if errors.Is(err, errTooManyCases) && p.covers == nil {
-		// What grows without end may do so only because a message that was sent once keeps arriving.
-		p.counting = true
-		err = p.forward(ctx)
+	if err := p.forward(ctx); err != nil {
+		return err
 	}
-	if err != nil {
+	return p.conclude(ctx)
+}
+
+// proveExactly goes forward with exact channels, for a while. Where queues are long and varied it would go on until memory ran out.
+func (p *prover) proveExactly(ctx context.Context) error {
+	if !slices.ContainsFunc(p.Program.Slots, func(s rules.SlotInfo) bool { return s.Channel != nil }) {
+		return nil
+	}
+	p.exact, p.covers, p.bounded, p.order = true, nil, false, exactOrder(p.tables)
+	p.Allowance = cmp.Or(p.Allowance, exactWork)
+	err := p.forward(ctx)
+	if errors.Is(err, mdd.ErrAllowance) || errors.Is(err, memory.ErrLimit) {
+		return errTooManyCases
+	} else if err != nil {
 		return err
 	}
 	return p.conclude(ctx)
@@ -205,14 +235,9 @@ func (p *prover) firstWorld() rules.Value { return p.Program.Initial[0][rules.Wo
 func (p *prover) firstCover() *cover {
 	c := p.newCover(p.firstWorld())
 	for _, state := range p.Program.Initial {
-		for _, slot := range c.scalars {
-			c.add(slot, state[slot])
-		}
-		for slot, info := range p.Program.Slots {
-			if info.Channel != nil {
-				for _, item := range info.Channel.Items(state[slot]) {
-					c.add(rules.Slot(slot), uint32(item))
-				}
+		for slot, v := range state {
+			if rules.Slot(slot) != rules.World {
+				c.hold(rules.Slot(slot), v)
 			}
 		}
 	}
@@ -229,7 +254,7 @@ func (p *prover) initial(ctx context.Context) (s snapshot, err error) {
 		for i, v := range f.variables {
 			choices[i] = state[v.slot : v.slot+1]
 			if v.item != rules.NoItem {
-				choices[i] = []uint32{min(p.many(), copies(p.Program.Slots[v.slot].Channel.Items(state[v.slot]), v.item))}
+				choices[i] = []uint32{rules.Bit(slices.Contains(p.Program.Slots[v.slot].Channel.Items(state[v.slot]), v.item))}
 			}
 		}
 		states = f.Union(states, f.Product(choices))

@@ -135,7 +135,7 @@ func TestSoundOnRandomProtocols(t *testing.T) {
 			script.Stride, script.Stamps = 0, false
 		}
 		s, before := script.Scenario, c.proved[rules.EventuallyAlways]
-		c.compare(t, script.Protocol(), s, prover.Run, prover.RunForward, prover.RunCounting)
+		c.compare(t, script.Protocol(), s, prover.Run, prover.RunForward, prover.RunExactly)
 		for name, used := range map[string]bool{
 			"pause": s.Pauses > 0, "timer order": script.Slower > 0, "service": script.Service, "one-way cut": s.OneWayCuts > 0 || s.OneWayCut != nil,
 		} {
@@ -199,28 +199,22 @@ func counter(copies int, onExtra func()) model.Protocol[int, int] {
 }
 
 func TestWhatOnlyTheAbstractionMeetsIsNoFault(t *testing.T) {
-	for want, onExtra := range map[string]func(){
-		"panics":              func() { panic("once too often") },
-		"did not return":      func() { <-t.Context().Done() },
-		"growing without end": func() {},
+	for name, test := range map[string]struct {
+		onExtra func()
+		want    explore.Verdict
+	}{
+		"a panic":             {func() { panic("once too often") }, explore.Holds},
+		"growing without end": {func() {}, explore.Holds},
+		"a hang":              {func() { <-t.Context().Done() }, explore.Incomplete},
 	} {
 		o := explore.Options{Scenario: model.Scenario{N: 1}, Engine: explore.Symbolic, Patience: 200 * time.Millisecond}
-		report, err := explore.Check(t.Context(), counter(2, onExtra), o)
-		require.NoError(t, err, want)
-		for _, r := range report.Properties {
-			assert.Equal(t, explore.Incomplete, r.Verdict, want)
-			assert.Contains(t, r.Reason, want)
-		}
+		report, err := explore.Check(t.Context(), counter(2, test.onExtra), o)
+		require.NoError(t, err, name)
+		assert.Equal(t, test.want, report.Verdict(), name)
 	}
 }
 
-func TestCountingKeepsAMessageSentOnceFromArrivingTwice(t *testing.T) {
-	report, err := explore.Check(t.Context(), counter(1, func() {}), explore.Options{Scenario: model.Scenario{N: 1}, Engine: explore.Symbolic})
-	require.NoError(t, err)
-	assert.Equal(t, explore.Holds, report.Verdict())
-}
-
-func TestCountingLosesNoCopy(t *testing.T) {
+func TestExactChannelsLoseNoCopy(t *testing.T) {
 	for copies := 1; copies <= 4; copies++ {
 		p := counter(copies, nil)
 		p.Receive = func(n *model.Node[int, int], _ model.ID, _ int) {
@@ -230,7 +224,7 @@ func TestCountingLosesNoCopy(t *testing.T) {
 			}
 		}
 		c := newTally()
-		c.compare(t, p, model.Scenario{N: 1}, prover.RunCounting)
+		c.compare(t, p, model.Scenario{N: 1}, prover.RunExactly)
 		assert.Positive(t, c.violated[rules.EventuallyAlways])
 	}
 }

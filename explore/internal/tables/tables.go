@@ -120,6 +120,16 @@ func (n *Node) Path() []Answer {
 	return path
 }
 
+// Allows reports whether a value of a slot gives the answers that lead to n.
+func (n *Node) Allows(slot rules.Slot, v rules.Value) bool {
+	for ; n.parent != nil; n = n.parent {
+		if p := n.parent.Probe; p.Slot == slot && p.Ask(v) != n.answer {
+			return false
+		}
+	}
+	return true
+}
+
 // A recorder is the reader with which a rule is learned. It repeats the answers on the path so
 // far. A new question it answers from the state, or if there is none it stops the rule there.
 type recorder struct {
