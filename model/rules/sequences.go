@@ -45,6 +45,9 @@ func (s *sequences) push(n node, item Item) node {
 		added.first = item
 	}
 	*link = node(len(s.nodes))
+	if len(s.nodes) == cap(s.nodes) {
+		s.nodes = slices.Grow(s.nodes, len(s.nodes)) // append alone would copy them four times as much
+	}
 	s.nodes = append(s.nodes, added)
 	return node(len(s.nodes) - 1)
 }

@@ -225,12 +225,16 @@ func (k *Kernel) learnChild(w walk) ref {
 	key := uint64(w.ref())<<32 | uint64(a)
 	if int(a) < len(q.children) && q.children[a] != unknown {
 		return q.children[a]
-	} else if found := k.sparse.find(key); found != nil {
-		return ref(found[0])
-	} else if k.ctx.Err() != nil {
-		return disabled
-	} else if q.glances && !k.glancer.learning {
+	}
+	if a >= denseAnswers {
+		if found := k.sparse.find(key); found != nil {
+			return ref(found[0])
+		}
+	}
+	if q.glances && !k.glancer.learning {
 		k.glancer.unseen = append(k.glancer.unseen, w)
+		return disabled
+	} else if k.ctx.Err() != nil {
 		return disabled
 	}
 	k.shared.Lock()

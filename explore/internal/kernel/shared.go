@@ -103,3 +103,13 @@ func (s *Shared) Unpack(packed []uint64) rules.State {
 	}
 	return state
 }
+
+// Lock waits busily at first. The lock is seldom held for as long as it takes to put a thread to sleep and wake it.
+func (s *Shared) Lock() {
+	for range 1 << 17 {
+		if s.TryLock() {
+			return
+		}
+	}
+	s.RWMutex.Lock()
+}

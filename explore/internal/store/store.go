@@ -75,6 +75,8 @@ func chunksFor(entries int) int { return entries / ChunkLen * 17 / 20 }
 func larger(entries int) int {
 	switch {
 	case entries < 1<<20:
+		return 4 * entries
+	case entries < 1<<21:
 		return 2 * entries
 	case entries&(entries-1) == 0:
 		return entries / 2 * 3
