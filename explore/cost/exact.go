@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
+	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/cost/internal/extremes"
-	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/search"
 	"github.com/recount/recount/explore/internal/subject"
 	"github.com/recount/recount/explore/internal/tables"
@@ -25,14 +26,14 @@ func exact(ctx context.Context, s *subject.Subject, o Options) (*Cost, error) {
 		return nil, fmt.Errorf("%s is a plain transition system, which sends no messages", s.Info.Name)
 	}
 	job := s.NewJob()
+	workers := cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), explore.MaxWorkers))
 	// found is published whole, since the search may be left behind in a handler that hangs.
 	var found atomic.Pointer[Cost]
 	found.Store(&Cost{})
 	enumerate := func(ctx context.Context, program *rules.Program) error {
-		m := &measurement{job: job, skipTurnaround: o.SkipTurnaround}
-		// search.Whole needs one worker. The states are then numbered the same way every time, and so the runs shown are the same.
+		m := &measurement{job: job, workers: workers, skipTurnaround: o.SkipTurnaround}
 		result, err := search.Run(ctx, search.Config{
-			Program: program, Workers: 1, Budget: job.Budget, Meter: &job.Meter,
+			Program: program, Workers: workers, Budget: job.Budget, Meter: &job.Meter,
 			Enough: func() bool { return false }, Whole: m.take,
 		})
 		if errors.Is(err, extremes.ErrRenumbered) {
@@ -75,19 +76,14 @@ func leftOut(m model.Info) string {
 // A measurement fills in a cost a figure at a time, so that a limit leaves those already found.
 type measurement struct {
 	job            *subject.Job
+	workers        int
 	skipTurnaround bool
 	cost           Cost
 }
 
 // take measures a space that the search has exhausted.
 func (m *measurement) take(ctx context.Context, whole *search.Whole) error {
-	pool := &memory.Pool{Budget: m.job.Budget}
-	defer pool.Free()
-	runs, err := extremes.New(ctx, whole, pool)
-	if err != nil {
-		return err
-	}
-	if runs == nil {
+	if !whole.Rests() {
 		m.cost.Restless = true
 		return nil
 	}
@@ -98,26 +94,23 @@ func (m *measurement) take(ctx context.Context, whole *search.Whole) error {
 	for _, kind := range kinds {
 		weights = append(weights, byKind[kind])
 	}
-	sums, err := runs.Sums(ctx, weights)
-	if err != nil {
-		return err
+	costs, stopped := extremes.Find(ctx, whole, extremes.Query{Weights: weights, Turnaround: !m.skipTurnaround, Workers: m.workers, Budget: m.job.Budget})
+	if costs.Sums == nil {
+		return stopped
 	}
-	m.cost.Messages, err = m.rangeOf(whole, sums[0], "It sends %d in all, the %s messages of any run.")
+	var err error
+	m.cost.Messages, err = m.rangeOf(whole, costs.Sums[0], "It sends %d in all, the %s messages of any run.")
 	if err != nil {
 		return err
 	}
 	m.cost.ByKind = map[string]*Range{}
 	for i, kind := range kinds {
-		m.cost.ByKind[kind] = figures(sums[1+i])
+		m.cost.ByKind[kind] = figures(costs.Sums[1+i])
 	}
-	if m.skipTurnaround {
-		return nil
+	if costs.Turnaround == nil {
+		return stopped
 	}
-	turnaround, err := runs.Turnaround(ctx)
-	if err != nil {
-		return err
-	}
-	m.cost.Turnaround, err = m.rangeOf(whole, turnaround, "Its longest chain of messages has %d, the %s of any run.")
+	m.cost.Turnaround, err = m.rangeOf(whole, *costs.Turnaround, "Its longest chain of messages has %d, the %s of any run.")
 	return err
 }
 

@@ -28,11 +28,11 @@ const (
 
 // Options say what to measure, and how.
 type Options struct {
-	// Options gives the scenario, the limits and Progress. A cost is of no property, and uses one worker.
+	// Options gives the scenario, the limits, Workers and Progress. A cost is of no property.
 	explore.Options
 	// Method is Exact unless set.
 	Method Method
-	// SkipTurnaround counts only messages, which takes far less time and memory.
+	// SkipTurnaround counts only messages, which takes less time and memory.
 	SkipTurnaround bool
 }
 

@@ -3,7 +3,6 @@ package extremes
 import (
 	"encoding/binary"
 
-	"github.com/recount/recount/explore/internal/graph"
 	"github.com/recount/recount/explore/internal/tables"
 	"github.com/recount/recount/model/rules"
 	"github.com/recount/recount/traces/flight"
@@ -24,6 +23,8 @@ type passage struct {
 	// hears is the node's link, and that of the message that it receives or else the node's again.
 	hears [2]int32
 	sends bool
+	// before is the number of links before the step.
+	before int
 	// other, unless nil, is the passage if the step takes the next of several equal messages.
 	other *passage
 }
@@ -45,9 +46,9 @@ type moves struct {
 	reorders bool
 }
 
-// newMoves returns the moves of a graph, and the links of its first state.
-func newMoves(g *graph.Graph) (m moves, first links) {
-	p, nodes := g.Tables.Program, map[rules.ID]int32{}
+// newMoves returns the moves of some outcomes, and the links of the initial state.
+func newMoves(t *tables.Tables) (m moves, first links) {
+	p, nodes := t.Program, map[rules.ID]int32{}
 	for slot, info := range p.Slots {
 		if info.Channel != nil {
 			m.reorders = m.reorders || info.Channel.Reorder
@@ -57,9 +58,9 @@ func newMoves(g *graph.Graph) (m moves, first links) {
 		}
 	}
 	var keys rules.Interner[string]
-	m.byOutcome = make([]uint32, len(g.Tables.Outcomes))
-	for i, o := range g.Tables.Outcomes {
-		if !g.Tables.IsStep(o) {
+	m.byOutcome = make([]uint32, len(t.Outcomes))
+	for i, o := range t.Outcomes {
+		if !t.IsStep(o) {
 			continue
 		}
 		receives := o.Step.Message != rules.NoItem && o.Step.Kind != rules.Lose

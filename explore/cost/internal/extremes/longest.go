@@ -2,105 +2,74 @@ package extremes
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/recount/recount/explore/internal/graph"
-	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/search"
 	"github.com/recount/recount/model/rules"
 )
 
-// most finds, for each link of each state, how many more messages a chain that has got there can gain.
+// gains is, for each link of each state, how many more messages a chain that has got there can gain.
 // A longest chain is one chain in one run, so the links need not agree on a run, and no state is needed twice.
+type gains struct {
+	*solver[int32]
+	shapes *shapes
+	// unbounded says that some chain can grow without end.
+	unbounded bool
+}
+
+// most finds the longest chain of any run.
 func (r *turnaround) most(ctx context.Context) (Extreme, error) {
-	most, err := longestChain[uint8](ctx, r)
-	if errors.Is(err, errTooLong) {
-		return longestChain[uint32](ctx, r)
+	g := &gains{shapes: r.shapes}
+	var err error
+	g.solver, err = newSolver(r.runs, g)
+	if err == nil {
+		err = g.solve(ctx)
 	}
-	return most, err
-}
-
-// A length counts messages. A byte is nearly always enough, and there is one for each link of each state.
-type length interface{ uint8 | uint32 }
-
-var errTooLong = errors.New("a chain of messages is too long to count")
-
-// gains holds what a chain can gain from each link.
-type gains[L length] struct {
-	*turnaround
-	// all has those of vertex v from offsets[v] up to offsets[v+1].
-	all     []L
-	offsets []uint64
-	// unbounded says that some chain can grow without end, and overflowed that L is too small.
-	unbounded, overflowed bool
-	best                  []L
-}
-
-func longestChain[L length](ctx context.Context, r *turnaround) (Extreme, error) {
-	pool := &memory.Pool{Budget: r.pool.Budget}
-	defer pool.Free()
-	g := &gains[L]{turnaround: r, offsets: memory.Take[uint64](pool, r.Len()+1)}
-	if pool.Err != nil {
-		return Extreme{}, pool.Err
-	}
-	for v, shape := range r.shapes.of {
-		g.offsets[v+1] = g.offsets[v] + uint64(r.shapes.links(shape))
-	}
-	g.all = memory.Take[L](pool, int(g.offsets[r.Len()])+1) // so that every offset can be read
-	if pool.Err != nil {
-		return Extreme{}, pool.Err
-	}
-	switch err := r.solve(ctx, g); {
-	case err != nil || g.unbounded:
+	if err != nil || g.unbounded {
 		return Extreme{Unbounded: g.unbounded}, err
-	case g.overflowed:
-		return Extreme{}, errTooLong
 	}
 	most := slices.Max(g.of(0))
 	run, err := g.run(ctx, slices.Index(g.of(0), most))
 	return Extreme{Value: int(most), Run: run}, err
 }
 
-// of returns the gains of a vertex. It has none if it cannot reach rest.
-func (g *gains[L]) of(v graph.Vertex) []L { return g.all[g.offsets[v]:g.offsets[v+1]] }
+func (g *gains) width(v graph.Vertex) int { return g.shapes.links(g.shapes.of[v]) }
 
-func (g *gains[L]) admit(members []graph.Vertex) bool {
+func (g *gains) admit(members []graph.Vertex) bool {
 	g.unbounded = g.relaysForEver(members)
 	return !g.unbounded
 }
 
-func (g *gains[L]) fetch(vertices []graph.Vertex) (sum uint64) {
+// classify gives each arc the number of its passages.
+func (g *gains) classify(classes []uint32, vertices []graph.Vertex) []uint32 {
 	for _, v := range vertices {
-		sum += uint64(g.all[g.offsets[v]])
-	}
-	return sum
-}
-
-func (g *gains[L]) improve(v graph.Vertex, arcs []graph.Arc) (changed bool) {
-	own, shape := g.of(v), g.shapes.of[v]
-	g.best = append(append(g.best[:0], own...), 0, 0)
-	for _, a := range arcs {
-		if after := g.of(a.To); len(after) > 0 {
-			for p := g.shapes.passage(shape, a); p != nil; p = p.other {
-				g.pull(g.best, p, after)
-			}
+		shape := g.shapes.of[v]
+		for _, a := range g.Arcs(v) {
+			classes = append(classes, g.shapes.class(shape, a))
 		}
 	}
-	changed = !slices.Equal(own, g.best[:len(own)])
-	copy(own, g.best)
-	return changed && !g.overflowed
+	return classes
+}
+
+func (g *gains) carry(into []int32, class uint32, after []int32) []int32 {
+	first := g.shapes.passages[class]
+	into = append(into, make([]int32, first.before+2)...)
+	for p := first; p != nil; p = p.other {
+		p.pull(into, after)
+	}
+	return into[:first.before]
 }
 
 // pull raises the gains before a passage to what those after it allow. Before has room for the step's own two links.
-func (g *gains[L]) pull(before []L, p *passage, after []L) {
-	heard, sent := len(before)-2, len(before)-1
+func (p *passage) pull(before, after []int32) {
+	heard, sent := p.before, p.before+1
 	before[heard], before[sent] = 0, 0
-	for i, source := range p.sources[:len(after)] {
+	for i, source := range p.sources {
 		before[source] = max(before[source], after[i])
 	}
 	gain := before[heard]
 	if p.sends {
-		g.overflowed = g.overflowed || before[sent]+1 == 0
 		gain = max(gain, before[sent]+1)
 	}
 	for _, link := range p.hears {
@@ -116,7 +85,7 @@ type stop struct {
 
 const spent = -1
 
-func (g *gains[L]) stopAt(v graph.Vertex, link int) stop {
+func (g *gains) stopAt(v graph.Vertex, link int) stop {
 	if g.of(v)[link] == 0 {
 		link = spent
 	}
@@ -127,7 +96,7 @@ func (g *gains[L]) stopAt(v graph.Vertex, link int) stop {
 //
 // Any step that costs the chain nothing will do, unless it leads round in circles.
 // So the search is breadth first within a component, and takes the first way out of it.
-func (g *gains[L]) run(ctx context.Context, link int) ([]graph.Arc, error) {
+func (g *gains) run(ctx context.Context, link int) ([]search.Arc, error) {
 	type visit struct {
 		stop
 		trail *trail
@@ -141,7 +110,7 @@ func (g *gains[L]) run(ctx context.Context, link int) ([]graph.Arc, error) {
 		}
 		for _, a := range g.Sorted(at.v) {
 			stops := g.onward(at.stop, a)
-			if len(stops) > 0 && g.component[a.To] != g.component[at.v] {
+			if len(stops) > 0 && g.component[a.To()] != g.component[at.v] {
 				queue = []visit{{stops[0], &trail{at.trail, a}}}
 				break
 			}
@@ -157,24 +126,24 @@ func (g *gains[L]) run(ctx context.Context, link int) ([]graph.Arc, error) {
 }
 
 // onward returns where a chain can be after an arc, if it is still to gain all that it can.
-func (g *gains[L]) onward(from stop, a graph.Arc) (stops []stop) {
+func (g *gains) onward(from stop, a search.Arc) (stops []stop) {
 	if !g.follows(a) {
 		return nil
 	}
 	if from.link == spent {
-		return []stop{{a.To, spent}}
+		return []stop{{a.To(), spent}}
 	}
 	own := g.of(from.v)
 	want, heard, sent := own[from.link], int32(len(own)), int32(len(own)+1)
 	for p := g.shapes.passage(g.shapes.of[from.v], a); p != nil; p = p.other {
 		isHeard := slices.Contains(p.hears[:], int32(from.link))
 		if isHeard && p.sends && want == 1 {
-			return []stop{{a.To, spent}}
+			return []stop{{a.To(), spent}}
 		}
-		for i, gain := range g.of(a.To) {
-			source := p.sources[i]
+		for _, i := range g.shapes.sorted(g.shapes.of[a.To()]) {
+			gain, source := g.of(a.To())[i], p.sources[i]
 			if gain == want && (int(source) == from.link || isHeard && source == heard) || gain == want-1 && isHeard && source == sent {
-				stops = append(stops, g.stopAt(a.To, i))
+				stops = append(stops, g.stopAt(a.To(), i))
 			}
 		}
 	}
@@ -183,7 +152,7 @@ func (g *gains[L]) onward(from stop, a graph.Arc) (stops []stop) {
 
 // relaysForEver reports whether a chain can grow without end inside a component. A run can
 // take all its steps again and again, and delivers all that they send; so that is when, of those sends, some go round in a circle.
-func (r *Runs) relaysForEver(members []graph.Vertex) bool {
+func (r *runs) relaysForEver(members []graph.Vertex) bool {
 	var sends [][2]rules.ID
 	for a := range r.loopArcs(members) {
 		for _, e := range r.Outcome(a).Step.Effects {

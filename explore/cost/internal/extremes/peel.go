@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/recount/recount/explore/internal/graph"
+	"github.com/recount/recount/explore/internal/search"
 )
 
 // peel lists in order the vertices that no loop leads to, each before all those that it leads to, and returns how many
@@ -12,12 +13,12 @@ import (
 //
 // A depth-first search would jump about in memory, and so would every pass in the order that it gives.
 // So this sweeps through the vertices by their numbers, again and again, taking those whose turn has come.
-func peel(ctx context.Context, g *graph.Graph, order []graph.Vertex, waiting []uint32) (peeled int) {
+func peel(ctx context.Context, g *search.Whole, order []graph.Vertex, waiting []uint32) (peeled int) {
 	// Waiting counts the arcs to each vertex from those not yet peeled, and ready has a bit for those with none.
 	ready := make([]uint64, (g.Len()+63)/64)
 	for v := range graph.Vertex(g.Len()) {
-		for a := range g.Arcs(v) {
-			waiting[a.To]++
+		for _, a := range g.Arcs(v) {
+			waiting[a.To()]++
 		}
 	}
 	for v, arcs := range waiting {
@@ -35,10 +36,10 @@ func peel(ctx context.Context, g *graph.Graph, order []graph.Vertex, waiting []u
 				ready[word] &= ready[word] - 1
 				order[peeled] = v
 				peeled++
-				for a := range g.Arcs(v) {
-					waiting[a.To]--
-					if waiting[a.To] == 0 {
-						ready[a.To/64] |= 1 << (a.To % 64)
+				for _, a := range g.Arcs(v) {
+					waiting[a.To()]--
+					if waiting[a.To()] == 0 {
+						ready[a.To()/64] |= 1 << (a.To() % 64)
 					}
 				}
 			}

@@ -11,19 +11,8 @@ import (
 	"github.com/recount/recount/explore/internal/search"
 )
 
-// An Extreme is a least or most cost, with a run from vertex 0 that has it.
-type Extreme struct {
-	// Unbounded says that there is no most. The other fields are then zero.
-	Unbounded bool
-	Value     int
-	Run       []graph.Arc
-}
-
-// A Span is both extremes of one cost.
-type Span struct{ Least, Most Extreme }
-
-// Runs is the part of a space from which rest can be reached.
-type Runs struct {
+// runs is the part of a space from which rest can be reached.
+type runs struct {
 	*search.Whole
 	pool *memory.Pool
 	// order lists its vertices by strongly connected component, each after all those that it leads to.
@@ -34,21 +23,14 @@ type Runs struct {
 	component []uint32
 }
 
-// New returns the runs of a space that end at rest, or nil if none does. Its arrays come from pool.
-func New(ctx context.Context, whole *search.Whole, pool *memory.Pool) (*Runs, error) {
+// newRuns returns runs that are still to be split. Their arrays come from pool, which keeps any error.
+func newRuns(whole *search.Whole, pool *memory.Pool) *runs {
 	n := whole.Len()
-	r := &Runs{Whole: whole, pool: pool, order: memory.Take[graph.Vertex](pool, n), component: memory.Take[uint32](pool, n)}
-	if pool.Err != nil {
-		return nil, pool.Err
-	}
-	if err := r.split(ctx); err != nil || r.component[0] == 0 {
-		return nil, err
-	}
-	return r, nil
+	return &runs{Whole: whole, pool: pool, order: memory.Take[graph.Vertex](pool, n), component: memory.Take[uint32](pool, n)}
 }
 
 // split fills in the order and the components.
-func (r *Runs) split(ctx context.Context) error {
+func (r *runs) split(ctx context.Context) error {
 	pool := &memory.Pool{Budget: r.pool.Budget}
 	defer pool.Free()
 	all, scratch := memory.Take[graph.Vertex](pool, r.Len()), memory.Take[uint32](pool, r.Len())
@@ -57,7 +39,7 @@ func (r *Runs) split(ctx context.Context) error {
 	}
 	r.order = r.order[:0]
 	var count uint32
-	reachesRest := func(v graph.Vertex) bool { return r.AtRest(v) || r.HasArc(v, r.follows) }
+	reachesRest := func(v graph.Vertex) bool { return r.AtRest(v) || slices.ContainsFunc(r.Arcs(v), r.follows) }
 	add := func(members []graph.Vertex) {
 		if slices.ContainsFunc(members, reachesRest) {
 			count++
@@ -67,7 +49,7 @@ func (r *Runs) split(ctx context.Context) error {
 			}
 		}
 	}
-	peeled := peel(ctx, &r.Graph, all, scratch)
+	peeled := peel(ctx, r.Whole, all, scratch)
 	clear(scratch)
 	if err := graph.NewSplitter(r, scratch).Split(ctx, all[peeled:], add); err != nil {
 		return err
@@ -80,14 +62,14 @@ func (r *Runs) split(ctx context.Context) error {
 }
 
 // follows reports whether rest can still be reached after an arc.
-func (r *Runs) follows(a graph.Arc) bool { return r.component[a.To] != 0 }
+func (r *runs) follows(a search.Arc) bool { return r.component[a.To()] != 0 }
 
 // loopArcs iterates over the arcs that stay within a component, and so are on loops.
-func (r *Runs) loopArcs(members []graph.Vertex) iter.Seq[graph.Arc] {
-	return func(yield func(graph.Arc) bool) {
+func (r *runs) loopArcs(members []graph.Vertex) iter.Seq[search.Arc] {
+	return func(yield func(search.Arc) bool) {
 		for _, v := range members {
-			for a := range r.Arcs(v) {
-				if r.component[a.To] == r.component[v] && !yield(a) {
+			for _, a := range r.Arcs(v) {
+				if r.component[a.To()] == r.component[v] && !yield(a) {
 					return
 				}
 			}

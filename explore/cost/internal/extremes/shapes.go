@@ -1,13 +1,14 @@
 package extremes
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"slices"
 
-	"github.com/recount/recount/explore/internal/graph"
 	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/search"
 	"github.com/recount/recount/model/rules"
 )
 
@@ -25,49 +26,71 @@ type shape struct {
 type exit struct {
 	// to is the shape that it leads to, or noShape until that is needed.
 	move, to uint32
-	passage  *passage
+	// passage is an index in shapes.passages.
+	passage uint32
 }
 
-// noShape has no links. It is that of a vertex which is on no run.
+// noShape has no links. It is that of a vertex which is no state.
 const noShape = 0
 
 // shapes holds the shapes of a graph.
 type shapes struct {
-	graph *graph.Graph
-	moves moves
+	program *rules.Program
+	moves   moves
 	// of has, for each vertex, an index in all.
-	of  []uint32
-	all []shape
-	// numbers and passages hold one of each, by key.
-	numbers  map[string]uint32
-	passages map[string]*passage
+	of       []uint32
+	all      []shape
+	passages []*passage
+	// numbers and traced hold indices in all and passages, by key.
+	numbers, traced map[string]uint32
+	// classes remembers class.
+	classes memo
 
 	key   []byte
 	after links
 }
 
-// newShapes finds the shape of each vertex of the runs.
-func newShapes(ctx context.Context, r *Runs) (*shapes, error) {
-	moves, first := newMoves(&r.Graph)
-	if moves.reorders && r.Tables.Program.Settle != nil {
+// newShapes finds the shape of each state.
+func newShapes(ctx context.Context, whole *search.Whole, pool *memory.Pool) (*shapes, error) {
+	moves, first := newMoves(whole.Tables)
+	if moves.reorders && whole.Tables.Program.Settle != nil {
 		return nil, ErrRenumbered
 	}
 	s := &shapes{
-		graph: &r.Graph, moves: moves, of: memory.Take[uint32](r.pool, r.Len()),
-		all: []shape{noShape: {}}, numbers: map[string]uint32{}, passages: map[string]*passage{},
+		program: whole.Tables.Program, moves: moves, of: memory.Take[uint32](pool, whole.Len()),
+		all: []shape{noShape: {}}, numbers: map[string]uint32{}, traced: map[string]uint32{}, classes: newMemo(whole.Len()),
 	}
-	if r.pool.Err != nil {
-		return nil, r.pool.Err
+	if pool.Err != nil {
+		return nil, pool.Err
 	}
 	s.of[0] = s.number(first)
-	for v := graph.Vertex(0); int(v) < r.Len() && ctx.Err() == nil; v++ {
-		for a := range r.Arcs(v) {
-			if s.of[a.To] == noShape && r.follows(a) {
-				s.of[a.To] = s.next(s.of[v], a)
+	for v := range whole.States() {
+		if ctx.Err() != nil {
+			break
+		}
+		for _, a := range whole.Arcs(v) {
+			if s.of[a.To()] == noShape {
+				s.of[a.To()] = s.next(s.of[v], a)
 			}
 		}
 	}
 	return s, context.Cause(ctx)
+}
+
+// sorted returns the indices of a shape's links, in an order that does not depend on which message was met first.
+func (s *shapes) sorted(shape uint32) []int {
+	l := s.all[shape].links
+	indices := make([]int, len(l))
+	for i := range indices {
+		indices[i] = i
+	}
+	slices.SortStableFunc(indices, func(i, j int) int {
+		if l[i].Channel != l[j].Channel || l[i].Item == l[j].Item || !s.program.Slots[l[i].Channel].Channel.Reorder {
+			return cmp.Compare(i, j)
+		}
+		return cmp.Compare(s.program.Message(l[i].Item).Key, s.program.Message(l[j].Item).Key)
+	})
+	return indices
 }
 
 // links returns how many a shape has.
@@ -89,8 +112,8 @@ func (s *shapes) number(l links) uint32 {
 }
 
 // next returns the shape after an arc.
-func (s *shapes) next(from uint32, a graph.Arc) uint32 {
-	e := s.exit(from, a)
+func (s *shapes) next(from uint32, a search.Arc) uint32 {
+	e := s.exit(&s.all[from], a)
 	if e.to == noShape {
 		m, before := &s.moves.all[e.move], s.all[from].links
 		taken, _ := before.Copies(&m.Change)
@@ -101,10 +124,21 @@ func (s *shapes) next(from uint32, a graph.Arc) uint32 {
 }
 
 // passage returns the first of an arc's passages from a shape.
-func (s *shapes) passage(from uint32, a graph.Arc) *passage { return s.exit(from, a).passage }
+func (s *shapes) passage(from uint32, a search.Arc) *passage {
+	return s.passages[s.class(from, a)]
+}
 
-func (s *shapes) exit(from uint32, a graph.Arc) *exit {
-	shape, move := &s.all[from], s.moves.byOutcome[s.graph.OutcomeID(a)]
+// class returns the index of that in passages.
+func (s *shapes) class(from uint32, a search.Arc) uint32 {
+	e, known := s.classes.entry(s.moves.byOutcome[a.Via()], from)
+	if !known {
+		e.result = s.exit(&s.all[from], a).passage
+	}
+	return e.result
+}
+
+func (s *shapes) exit(shape *shape, a search.Arc) *exit {
+	move := s.moves.byOutcome[a.Via()]
 	for i := range shape.exits {
 		if shape.exits[i].move == move {
 			return &shape.exits[i]
@@ -116,8 +150,8 @@ func (s *shapes) exit(from uint32, a graph.Arc) *exit {
 	return &shape.exits[len(shape.exits)-1]
 }
 
-// trace returns the passages of a move that may take any link from first up to end.
-func (s *shapes) trace(m *move, before links, first, end int) *passage {
+// trace returns the number of the passages of a move that may take any link from first up to end.
+func (s *shapes) trace(m *move, before links, first, end int) uint32 {
 	s.key = binary.AppendUvarint(s.key[:0], uint64(rules.Bit(len(m.Sends) > 0)))
 	for taken := first; taken < end; taken++ {
 		s.after = m.apply(s.after, before, taken)
@@ -129,17 +163,20 @@ func (s *shapes) trace(m *move, before links, first, end int) *passage {
 			s.key = binary.AppendUvarint(s.key, uint64(link.Tag))
 		}
 	}
-	p := s.passages[string(s.key)]
-	if p != nil {
-		return p
+	n, ok := s.traced[string(s.key)]
+	if ok {
+		return n
 	}
+	var p *passage
 	for taken := end - 1; taken >= first; taken-- {
-		p = &passage{hears: m.hears(taken), sends: len(m.Sends) > 0, other: p}
+		p = &passage{hears: m.hears(taken), sends: len(m.Sends) > 0, before: len(before), other: p}
 		s.after = m.apply(s.after, before, taken)
 		for _, link := range s.after {
 			p.sources = append(p.sources, link.Tag)
 		}
 	}
-	s.passages[string(s.key)] = p
-	return p
+	n = uint32(len(s.passages))
+	s.traced[string(s.key)] = n
+	s.passages = append(s.passages, p)
+	return n
 }

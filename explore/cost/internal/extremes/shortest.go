@@ -58,13 +58,13 @@ func (r *turnaround) least(ctx context.Context) (Extreme, error) {
 		}
 		lengths = append(lengths, 0, 0)
 		scratch = lengths
-		for a := range r.Arcs(v) {
+		for _, a := range r.Sorted(v) {
 			if !r.follows(a) {
 				continue
 			}
 			for p := r.shapes.passage(r.shapes.of[v], a); p != nil; p = p.other {
 				var grew bool
-				key, grew = p.advance(key[:0], a.To, longest, lengths)
+				key, grew = p.advance(key[:0], a.To(), longest, lengths)
 				if _, ok := seen[progress(key)]; ok {
 					continue
 				}

@@ -5,39 +5,53 @@ import (
 	"slices"
 
 	"github.com/recount/recount/explore/internal/graph"
+	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/search"
 )
 
-// A measure keeps something for each vertex that depends on what its successors have.
-type measure interface {
+// A measure gives each vertex some figures, of which each is the highest that any of its arcs allows. At rest, 0 is allowed too.
+type measure[F figure] interface {
+	// width returns how many figures a vertex has.
+	width(v graph.Vertex) int
 	// admit is given each component that may have a loop, before its members are improved. False ends the work.
 	admit(members []graph.Vertex) bool
-	// fetch reads what some vertices have, so that it is in the processor's cache, and returns anything that depends on it.
-	fetch(vertices []graph.Vertex) uint64
-	// improve brings a vertex up to date with where its arcs lead.
-	improve(v graph.Vertex, arcs []graph.Arc) (changed bool)
+	// classify appends a class for each arc of some vertices. Arcs of one class do the same to figures.
+	classify(classes []uint32, vertices []graph.Vertex) []uint32
+	// carry returns, in into, the figures that an arc of some class allows, given those after it.
+	carry(into []F, class uint32, after []F) []F
 }
 
 // A solver works a measure out.
-type solver struct {
-	*Runs
-	measure measure
-	// arcs holds those of a block of vertices, each up to its entry in ends, and targets where they lead.
-	arcs    []graph.Arc
-	ends    []int
-	targets []graph.Vertex
-	// fetched keeps the compiler from dropping the reads.
-	fetched uint64
+type solver[F figure] struct {
+	*runs
+	deck[F]
+	measure measure[F]
+	// cards has that of each vertex.
+	cards []card
+	// carried remembers measure.carry.
+	carried memo
+
+	// classes and afters have, for each arc of a block of vertices, its class and the card that it leads to.
+	classes []uint32
+	afters  []card
 }
 
+func newSolver[F figure](r *runs, m measure[F]) (*solver[F], error) {
+	cards := memory.Take[card](r.pool, r.Len())
+	return &solver[F]{runs: r, deck: newDeck[F](r.Len()), measure: m, cards: cards, carried: newMemo(r.Len())}, r.pool.Err
+}
+
+// of returns the figures of a vertex. It has none if it cannot reach rest.
+func (s *solver[F]) of(v graph.Vertex) []F { return s.figures[s.cards[v]] }
+
 // solve works back from the end of runs, improving each vertex until that changes nothing.
-func (r *Runs) solve(ctx context.Context, m measure) error {
-	s := &solver{Runs: r, measure: m}
-	for rest := r.order[:r.tangled]; len(rest) > 0 && ctx.Err() == nil; {
+func (s *solver[F]) solve(ctx context.Context) error {
+	for rest := s.order[:s.tangled]; len(rest) > 0 && ctx.Err() == nil; {
 		n := 1
-		for n < len(rest) && r.component[rest[n]] == r.component[rest[0]] {
+		for n < len(rest) && s.component[rest[n]] == s.component[rest[0]] {
 			n++
 		}
-		if !m.admit(rest[:n]) {
+		if !s.measure.admit(rest[:n]) {
 			return nil
 		}
 		for again := true; again; {
@@ -45,32 +59,58 @@ func (r *Runs) solve(ctx context.Context, m measure) error {
 		}
 		rest = rest[n:]
 	}
-	s.sweep(ctx, r.order[r.tangled:])
+	s.sweep(ctx, s.order[s.tangled:])
 	return context.Cause(ctx)
 }
 
 // sweep improves each vertex once, until ctx ends. Most of the time would go in waiting for memory,
-// so it fetches the successors of a block of vertices together, which lets the processor wait for many at once.
-func (s *solver) sweep(ctx context.Context, vertices []graph.Vertex) (changed bool) {
+// so it reads the successors of a block of vertices together, which lets the processor wait for many at once.
+func (s *solver[F]) sweep(ctx context.Context, vertices []graph.Vertex) (changed bool) {
 	const blockSize = 128
 	for block := range slices.Chunk(vertices, blockSize) {
 		if ctx.Err() != nil {
 			return false
 		}
-		arcs, ends, targets := s.arcs[:0], s.ends[:0], s.targets[:0]
+		afters := s.afters[:0]
 		for _, v := range block {
-			for a := range s.Arcs(v) {
-				arcs, targets = append(arcs, a), append(targets, a.To)
+			for _, a := range s.Arcs(v) {
+				afters = append(afters, s.cards[a.To()])
 			}
-			ends = append(ends, len(arcs))
 		}
-		s.arcs, s.ends, s.targets = arcs, ends, targets
-		s.fetched += s.measure.fetch(targets)
-		first := 0
-		for i, v := range block {
-			changed = s.measure.improve(v, arcs[first:ends[i]]) || changed
-			first = ends[i]
+		s.afters, s.classes = afters, s.measure.classify(s.classes[:0], block)
+		classes := s.classes
+		for _, v := range block {
+			arcs := s.Arcs(v)
+			changed = s.improve(v, arcs, classes) || changed
+			classes = classes[len(arcs):]
 		}
 	}
+	return changed
+}
+
+// improve brings a vertex up to date with where its arcs lead.
+func (s *solver[F]) improve(v graph.Vertex, arcs []search.Arc, classes []uint32) (changed bool) {
+	best := s.cards[v]
+	if best == noCard && s.AtRest(v) {
+		best = s.number(make([]F, s.measure.width(v)))
+	}
+	for i, a := range arcs {
+		after := s.cards[a.To()]
+		if after == noCard {
+			continue
+		}
+		e, known := s.carried.entry(classes[i], after)
+		if !known {
+			s.scratch = s.measure.carry(s.scratch[:0], classes[i], s.figures[after])
+			e.result = s.number(s.scratch)
+		}
+		if best == noCard || best == e.result {
+			best = e.result
+		} else {
+			best = s.join(best, e.result)
+		}
+	}
+	changed = best != s.cards[v]
+	s.cards[v] = best
 	return changed
 }

@@ -3,17 +3,17 @@ package extremes
 import (
 	"slices"
 
-	"github.com/recount/recount/explore/internal/graph"
+	"github.com/recount/recount/explore/internal/search"
 )
 
 // A trail is the arcs from vertex 0, last first. The empty one is nil.
 type trail struct {
 	before *trail
-	last   graph.Arc
+	last   search.Arc
 }
 
 // arcs returns them in order.
-func (t *trail) arcs() (arcs []graph.Arc) {
+func (t *trail) arcs() (arcs []search.Arc) {
 	for ; t != nil; t = t.before {
 		arcs = append(arcs, t.last)
 	}

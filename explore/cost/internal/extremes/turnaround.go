@@ -4,21 +4,28 @@ import "context"
 
 // A turnaround follows chains of messages through runs.
 type turnaround struct {
-	*Runs
+	*runs
 	shapes *shapes
 }
 
-// Turnaround returns the least and the most messages that the longest chain of a run can have.
-func (r *Runs) Turnaround(ctx context.Context) (span Span, err error) {
-	t := &turnaround{Runs: r}
-	t.shapes, err = newShapes(ctx, r)
+// turnaround returns the least and the most messages that the longest chain of a run can have.
+// Split must return once the runs are split, which the first part of the work does not need.
+func (r *runs) turnaround(ctx context.Context, split func() error) (*Span, error) {
+	shapes, err := newShapes(ctx, r.Whole, r.pool)
 	if err != nil {
-		return span, err
+		return nil, err
 	}
-	span.Least, err = t.least(ctx)
+	if err := split(); err != nil {
+		return nil, err
+	}
+	t := &turnaround{r, shapes}
+	least, err := t.least(ctx)
 	if err != nil {
-		return span, err
+		return nil, err
 	}
-	span.Most, err = t.most(ctx)
-	return span, err
+	most, err := t.most(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Span{least, most}, nil
 }
