@@ -66,6 +66,17 @@ func (w *Whole) Arcs(v graph.Vertex) []Arc {
 	return w.blocks[v/kernel.Batch].arcs[w.start(v):w.ends[v]]
 }
 
+// AllArcs iterates over the arcs of all vertices, many at a time.
+func (w *Whole) AllArcs() iter.Seq[[]Arc] {
+	return func(yield func([]Arc) bool) {
+		for _, b := range w.blocks {
+			if !yield(b.arcs) {
+				return
+			}
+		}
+	}
+}
+
 func (w *Whole) start(v graph.Vertex) uint32 {
 	if v%kernel.Batch == 0 {
 		return 0
@@ -216,9 +227,9 @@ type arcSlabs struct {
 
 // take returns room for n arcs. Slabs grow with what has been taken, so that a small graph never touches a huge page.
 func (s *arcSlabs) take(n int) ([]Arc, error) {
-	const largest = 2 * memory.HugePage / 8
+	const largest = 8 * memory.HugePage / 8
 	if len(s.left) < n {
-		s.left = memory.Take[Arc](&s.Pool, max(n, min(s.taken, largest)))
+		s.left = memory.Take[Arc](&s.Pool, max(n, min(s.taken/2, largest)))
 		if s.Err != nil {
 			return nil, s.Err
 		}

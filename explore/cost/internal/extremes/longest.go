@@ -42,14 +42,14 @@ func (g *gains) admit(members []graph.Vertex) bool {
 }
 
 // classify gives each arc the number of its passages.
-func (g *gains) classify(classes []uint32, vertices []graph.Vertex) []uint32 {
-	for _, v := range vertices {
-		shape := g.shapes.of[v]
-		for _, a := range g.Arcs(v) {
-			classes = append(classes, g.shapes.class(shape, a))
+func (g *gains) classify(classes []uint32, b *batch) {
+	first := 0
+	for i, end := range b.ends {
+		for shape := g.shapes.of[b.vertices[i]]; first < end; first++ {
+			classes[first] = shape
 		}
 	}
-	return classes
+	g.shapes.classify(classes, b.arcs)
 }
 
 func (g *gains) carry(into []int32, class uint32, after []int32) []int32 {

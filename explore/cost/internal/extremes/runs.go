@@ -39,24 +39,35 @@ func (r *runs) split(ctx context.Context) error {
 	}
 	r.order = r.order[:0]
 	var count uint32
+	// Until some component is left out, every arc that leaves one follows, and its end need not be looked up.
+	anyLeftOut := false
 	reachesRest := func(v graph.Vertex) bool { return r.AtRest(v) || slices.ContainsFunc(r.Arcs(v), r.follows) }
-	add := func(members []graph.Vertex) {
-		if slices.ContainsFunc(members, reachesRest) {
-			count++
-			for _, v := range slices.Backward(members) { // mostly, that puts each after those that it leads to
-				r.component[v] = count
-				r.order = append(r.order, v)
-			}
+	keep := func(members []graph.Vertex) {
+		count++
+		for _, v := range slices.Backward(members) { // mostly, that puts each after those that it leads to
+			r.component[v] = count
+			r.order = append(r.order, v)
 		}
 	}
-	peeled := peel(ctx, r.Whole, all, scratch)
+	add := func(members []graph.Vertex) {
+		if slices.ContainsFunc(members, reachesRest) {
+			keep(members)
+		} else {
+			anyLeftOut = true
+		}
+	}
+	peeled, others := peel(ctx, r.Whole, all, scratch)
 	clear(scratch)
-	if err := graph.NewSplitter(r, scratch).Split(ctx, all[peeled:], add); err != nil {
+	if err := graph.NewSplitter(r, scratch).Split(ctx, others, add); err != nil {
 		return err
 	}
 	r.tangled = len(r.order)
-	for i := peeled - 1; i >= 0; i-- {
-		add(all[i : i+1])
+	for i, v := range slices.Backward(peeled) {
+		if !anyLeftOut && len(r.Arcs(v)) > 0 {
+			keep(peeled[i : i+1])
+		} else {
+			add(peeled[i : i+1])
+		}
 	}
 	return nil
 }

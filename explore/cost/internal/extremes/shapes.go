@@ -43,7 +43,7 @@ type shapes struct {
 	passages []*passage
 	// numbers and traced hold indices in all and passages, by key.
 	numbers, traced map[string]uint32
-	// classes remembers class.
+	// classes remembers classify.
 	classes memo
 
 	key   []byte
@@ -125,16 +125,18 @@ func (s *shapes) next(from uint32, a search.Arc) uint32 {
 
 // passage returns the first of an arc's passages from a shape.
 func (s *shapes) passage(from uint32, a search.Arc) *passage {
-	return s.passages[s.class(from, a)]
+	return s.passages[s.exit(&s.all[from], a).passage]
 }
 
-// class returns the index of that in passages.
-func (s *shapes) class(from uint32, a search.Arc) uint32 {
-	e, known := s.classes.entry(s.moves.byOutcome[a.Via()], from)
-	if !known {
-		e.result = s.exit(&s.all[from], a).passage
+// classify replaces the shape that each arc leaves with the index of its passages.
+func (s *shapes) classify(from []uint32, arcs []search.Arc) {
+	for i, a := range arcs {
+		e, known := s.classes.entry(s.moves.byOutcome[a.Via()], from[i])
+		if !known {
+			e.result = s.exit(&s.all[from[i]], a).passage
+		}
+		from[i] = e.result
 	}
-	return e.result
 }
 
 func (s *shapes) exit(shape *shape, a search.Arc) *exit {

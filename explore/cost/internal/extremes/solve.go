@@ -15,10 +15,17 @@ type measure[F figure] interface {
 	width(v graph.Vertex) int
 	// admit is given each component that may have a loop, before its members are improved. False ends the work.
 	admit(members []graph.Vertex) bool
-	// classify appends a class for each arc of some vertices. Arcs of one class do the same to figures.
-	classify(classes []uint32, vertices []graph.Vertex) []uint32
+	// classify gives each arc of a batch a class. Arcs of one class do the same to figures.
+	classify(classes []uint32, b *batch)
 	// carry returns, in into, the figures that an arc of some class allows, given those after it.
 	carry(into []F, class uint32, after []F) []F
+}
+
+// A batch is some vertices, with the arcs of each up to its entry in ends.
+type batch struct {
+	vertices []graph.Vertex
+	arcs     []search.Arc
+	ends     []int
 }
 
 // A solver works a measure out.
@@ -31,9 +38,10 @@ type solver[F figure] struct {
 	// carried remembers measure.carry.
 	carried memo
 
-	// classes and afters have, for each arc of a block of vertices, its class and the card that it leads to.
+	batch   batch
 	classes []uint32
-	afters  []card
+	// fetched keeps the compiler from dropping the reads that only warm the cache.
+	fetched card
 }
 
 func newSolver[F figure](r *runs, m measure[F]) (*solver[F], error) {
@@ -71,21 +79,32 @@ func (s *solver[F]) sweep(ctx context.Context, vertices []graph.Vertex) (changed
 		if ctx.Err() != nil {
 			return false
 		}
-		afters := s.afters[:0]
-		for _, v := range block {
-			for _, a := range s.Arcs(v) {
-				afters = append(afters, s.cards[a.To()])
-			}
+		b := s.gather(block)
+		s.classes = slices.Grow(s.classes[:0], len(b.arcs))[:len(b.arcs)]
+		s.measure.classify(s.classes, b)
+		var sum card
+		for _, a := range b.arcs {
+			sum += s.cards[a.To()]
 		}
-		s.afters, s.classes = afters, s.measure.classify(s.classes[:0], block)
-		classes := s.classes
-		for _, v := range block {
-			arcs := s.Arcs(v)
-			changed = s.improve(v, arcs, classes) || changed
-			classes = classes[len(arcs):]
+		s.fetched += sum
+		first := 0
+		for i, end := range b.ends {
+			changed = s.improve(block[i], b.arcs[first:end], s.classes[first:end]) || changed
+			first = end
 		}
 	}
 	return changed
+}
+
+// gather returns the batch of some vertices, which is valid until the next call.
+func (s *solver[F]) gather(vertices []graph.Vertex) *batch {
+	arcs, ends := s.batch.arcs[:0], s.batch.ends[:0]
+	for _, v := range vertices {
+		arcs = append(arcs, s.Arcs(v)...)
+		ends = append(ends, len(arcs))
+	}
+	s.batch = batch{vertices, arcs, ends}
+	return &s.batch
 }
 
 // improve brings a vertex up to date with where its arcs lead.

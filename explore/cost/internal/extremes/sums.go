@@ -67,13 +67,10 @@ func (s *sums) admit(members []graph.Vertex) bool {
 	return true
 }
 
-func (s *sums) classify(classes []uint32, vertices []graph.Vertex) []uint32 {
-	for _, v := range vertices {
-		for _, a := range s.Arcs(v) {
-			classes = append(classes, s.steps[a.Via()])
-		}
+func (s *sums) classify(classes []uint32, b *batch) {
+	for i, a := range b.arcs {
+		classes[i] = s.steps[a.Via()]
 	}
-	return classes
 }
 
 func (s *sums) carry(into []score, step card, after []score) []score {
