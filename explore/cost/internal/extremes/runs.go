@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/recount/recount/explore/internal/graph"
 	"github.com/recount/recount/explore/internal/memory"
@@ -21,6 +22,8 @@ type runs struct {
 	tangled int
 	// component numbers those from 1, and is 0 for a vertex that cannot reach rest.
 	component []uint32
+	// isSplit says that those three are complete. Until then they belong to the goroutine that is splitting.
+	isSplit atomic.Bool
 }
 
 // newRuns returns runs that are still to be split. Their arrays come from pool, which keeps any error.
@@ -69,6 +72,7 @@ func (r *runs) split(ctx context.Context) error {
 			add(peeled[i : i+1])
 		}
 	}
+	r.isSplit.Store(true)
 	return nil
 }
 

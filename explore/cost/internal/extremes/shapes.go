@@ -30,7 +30,7 @@ type exit struct {
 	passage uint32
 }
 
-// noShape has no links. It is that of a vertex which is no state.
+// noShape has no links. It is that of a vertex which is known to be on no run.
 const noShape = 0
 
 // shapes holds the shapes of a graph.
@@ -50,26 +50,27 @@ type shapes struct {
 	after links
 }
 
-// newShapes finds the shape of each state.
-func newShapes(ctx context.Context, whole *search.Whole, pool *memory.Pool) (*shapes, error) {
-	moves, first := newMoves(whole.Tables)
-	if moves.reorders && whole.Tables.Program.Settle != nil {
+// newShapes finds the shape of each vertex of the runs. Until they are split, it cannot tell which those are, and takes every state.
+func newShapes(ctx context.Context, r *runs) (*shapes, error) {
+	moves, first := newMoves(r.Tables)
+	if moves.reorders && r.Tables.Program.Settle != nil {
 		return nil, ErrRenumbered
 	}
 	s := &shapes{
-		program: whole.Tables.Program, moves: moves, of: memory.Take[uint32](pool, whole.Len()),
-		all: []shape{noShape: {}}, numbers: map[string]uint32{}, traced: map[string]uint32{}, classes: newMemo(whole.Len()),
+		program: r.Tables.Program, moves: moves, of: memory.Take[uint32](r.pool, r.Len()),
+		all: []shape{noShape: {}}, numbers: map[string]uint32{}, traced: map[string]uint32{}, classes: newMemo(r.Len()),
 	}
-	if pool.Err != nil {
-		return nil, pool.Err
+	if r.pool.Err != nil {
+		return nil, r.pool.Err
 	}
 	s.of[0] = s.number(first)
-	for v := range whole.States() {
+	for v := range r.States() {
 		if ctx.Err() != nil {
 			break
 		}
-		for _, a := range whole.Arcs(v) {
-			if s.of[a.To()] == noShape {
+		isSplit := r.isSplit.Load()
+		for _, a := range r.Arcs(v) {
+			if s.of[a.To()] == noShape && (!isSplit || r.follows(a)) {
 				s.of[a.To()] = s.next(s.of[v], a)
 			}
 		}

@@ -11,7 +11,7 @@ type turnaround struct {
 // turnaround returns the least and the most messages that the longest chain of a run can have.
 // Split must return once the runs are split, which the first part of the work does not need.
 func (r *runs) turnaround(ctx context.Context, split func() error) (*Span, error) {
-	shapes, err := newShapes(ctx, r.Whole, r.pool)
+	shapes, err := newShapes(ctx, r)
 	if err != nil {
 		return nil, err
 	}
