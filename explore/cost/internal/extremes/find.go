@@ -48,7 +48,8 @@ func Find(ctx context.Context, whole *search.Whole, q Query) (Costs, error) {
 	var sumsErr error
 	split := sync.OnceValue(func() error { return r.split(ctx) })
 	addUp := func() {
-		if sumsErr = split(); sumsErr == nil {
+		sumsErr = split()
+		if sumsErr == nil {
 			sumsErr = sums.solve(ctx)
 		}
 	}
