@@ -24,13 +24,19 @@ func (a *App) resolve(argument string) (model.Model, error) {
 	if err == nil {
 		return m, nil
 	}
-	if info, statErr := os.Stat(argument); (statErr != nil || !info.IsDir()) && !looksLikePath(argument) {
+	if !isPackage(argument) {
 		return nil, err
 	}
 	if a.pkg != nil {
 		return a.pkg, nil
 	}
 	return nil, inPackage(argument)
+}
+
+// isPackage reports whether an argument that names no protocol is to be taken for the path of a package.
+func isPackage(argument string) bool {
+	info, err := os.Stat(argument)
+	return err == nil && info.IsDir() || looksLikePath(argument)
 }
 
 func looksLikePath(s string) bool { return strings.HasPrefix(s, ".") || strings.ContainsAny(s, `/\`) }

@@ -55,7 +55,7 @@ type check struct {
 
 func newCheck(s *subject.Subject, o Options) *check {
 	own := *s
-	c := &check{Job: own.NewJob(), board: newBoard(s, o.Decided), workers: o.workers()}
+	c := &check{Job: own.NewJob(), board: newBoard(s, o.Decided), workers: subject.Workers(o.Workers)}
 	c.OnStop = c.board.stop
 	if s.Progress != nil {
 		// The board's lock keeps Progress and Decided from being called at once.

@@ -1,10 +1,8 @@
 package explore
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
@@ -31,7 +29,7 @@ const (
 func Engines() []Engine { return []Engine{Auto, Explicit, Symbolic} }
 
 // MaxWorkers is the most workers that may be asked for.
-const MaxWorkers = 256
+const MaxWorkers = subject.MaxWorkers
 
 // Options say what to check, and with what. Replay and the packages under this one take them too.
 type Options struct {
@@ -90,10 +88,6 @@ func (o Options) Validate() error {
 		return errors.New("MaxMemory, Timeout and Patience cannot be negative")
 	}
 	return nil
-}
-
-func (o Options) workers() int {
-	return cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), MaxWorkers))
 }
 
 // newSubject has a twin in internal/options, for the packages that import this one.

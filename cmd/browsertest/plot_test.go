@@ -14,11 +14,19 @@ func TestNoTextOfAPlotCoversAnother(t *testing.T) {
 	for _, label := range []string{"112", "unbounded", "never rests"} {
 		assert.Contains(t, plot, label)
 	}
-	tab.Open("plot.svg", plot)
+	requireNoTextCovered(t, tab, "plot", plot)
+
+	rings, _ := written(t, "--plot", "rings.svg", "cost", "ring", "chang-roberts", "hirschberg-sinclair", "itai-rodeh", "-n", "2..3", "--crashes", "0")
+	requireNoTextCovered(t, tab, "rings", rings)
+}
+
+func requireNoTextCovered(t *testing.T, tab *browsertest.Tab, name, plot string) {
+	t.Helper()
+	tab.Open(name+".svg", plot)
 	assert.Empty(t, browsertest.Eval[[]string](tab, `(() => {
 		const texts = [...document.querySelectorAll("text")];
 		const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 		return texts.filter(a => texts.some(b => a !== b && meet(a.getBoundingClientRect(), b.getBoundingClientRect()))).map(a => a.textContent);
 	})()`))
-	tab.Screenshots("plot")
+	tab.Screenshots(name)
 }

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
-	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/cost/internal/extremes"
 	"github.com/recount/recount/explore/internal/search"
 	"github.com/recount/recount/explore/internal/subject"
@@ -26,7 +24,7 @@ func exact(ctx context.Context, s *subject.Subject, o Options) (*Cost, error) {
 		return nil, fmt.Errorf("%s is a plain transition system, which sends no messages", s.Info.Name)
 	}
 	job := s.NewJob()
-	workers := cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), explore.MaxWorkers))
+	workers := subject.Workers(o.Workers)
 	// found is published whole, since the search may be left behind in a handler that hangs.
 	var found atomic.Pointer[Cost]
 	found.Store(&Cost{})

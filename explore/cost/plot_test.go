@@ -8,12 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/cost"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/traces"
 )
 
 // plotted parses a plot, and returns its title and the values written in each panel.
-func plotted(t *testing.T, table *cost.Table) (string, map[string][]string) {
+func plotted(t *testing.T, table interface{ SVG() string }) (string, map[string][]string) {
 	t.Helper()
 	var picture struct {
 		Title  string `xml:"title"`
@@ -59,4 +61,19 @@ func TestAPlotShowsEachValueAndInventsNone(t *testing.T) {
 
 	_, values = plotted(t, &cost.Table{})
 	assert.Empty(t, values)
+}
+
+func TestAComparisonKeepsEachProtocolsValuesApart(t *testing.T) {
+	other := costsOfEveryKind()
+	other.Protocol, other.Costs[2].Messages = "other", &cost.Range{Min: 7, Max: new(70)}
+	both := &cost.Comparison{Tables: []*cost.Table{costsOfEveryKind(), other}}
+	title, values := plotted(t, both)
+	assert.Equal(t, `<a> & "b"\x00, other: no faults`, title)
+	assert.Equal(t, []string{
+		"series0 3", "series0 19", "series0 4", "series0 112", "series0 9", "series0 ∞", "series0 14", "series0 –",
+		"series1 3", "series1 19", "series1 4", "series1 70", "series1 7", "series1 ∞", "series1 14", "series1 –",
+	}, values["Messages"])
+	assert.Regexp(t, `other +3 +4 to 19 +7 to 70 +14 to ∞ +unknown`, both.Text(traces.Style{}))
+	assert.NotContains(t, both.Text(traces.Style{}), "\x00")
+	assert.Equal(t, explore.Incomplete, both.Verdict())
 }

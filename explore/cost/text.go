@@ -92,7 +92,6 @@ func (t *Table) Text(style traces.Style) string {
 		wording.In(traces.Strong, "turnaround"),
 		wording.In(traces.Faint, "least █ and most ░ messages"),
 	}}
-	var caveats string
 	for _, c := range t.Costs {
 		messages, bar := c.Messages.String(), ""
 		cells := func(n int) int { return (n*barWidth + longest - 1) / longest }
@@ -110,17 +109,27 @@ func (t *Table) Text(style traces.Style) string {
 			wording.In(traces.Plain, c.Turnaround.String()),
 			wording.In(traces.Plain, bar),
 		})
+	}
+	return style.Paint(traces.Strong, t.title()) + "\n\n" + wording.Grid(style, rows) + t.caveats(style, "") + t.scope()
+}
+
+// caveats returns a line, after a prefix, for each size that lacks a figure.
+func (t *Table) caveats(style traces.Style, prefix string) (lines string) {
+	for _, c := range t.Costs {
 		if c.caveat() != "" && (c.Sample == nil || c.Incomplete != onlySampled) {
-			caveats += style.Paint(traces.Warning, traces.Count(c.Scenario.N, "node")+": "+c.caveat()) + "\n"
+			lines += style.Paint(traces.Warning, prefix+traces.Count(c.Scenario.N, "node")+": "+c.caveat()) + "\n"
 		}
 	}
-	return style.Paint(traces.Strong, t.title()) + "\n\n" + wording.Grid(style, rows) + caveats + t.scope()
+	return lines
 }
 
 // scope is that of the costs together. A single node may have no need to draw.
 func (t *Table) scope() string {
-	random := slices.ContainsFunc(t.Costs, func(c *Cost) bool { return c.Random })
-	return (&Cost{Random: random, LeavesOut: t.Costs[0].LeavesOut}).scope()
+	var all Cost
+	for _, c := range t.Costs {
+		all.Random, all.LeavesOut = all.Random || c.Random, cmp.Or(all.LeavesOut, c.LeavesOut)
+	}
+	return all.scope()
 }
 
 // title names the protocol, and what the scenarios have in common.
@@ -128,9 +137,8 @@ func (t *Table) title() string {
 	if len(t.Costs) == 0 {
 		return t.Protocol
 	}
-	first := t.Costs[0]
-	title := t.Protocol + ": " + wording.Setting(first.Scenario)
-	if first.Orders > 0 {
+	title := t.Protocol + ": " + wording.Setting(t.Costs[0].Scenario)
+	if slices.ContainsFunc(t.Costs, func(c *Cost) bool { return c.Orders > 0 }) {
 		title += ", over every ring order"
 	}
 	return title

@@ -107,7 +107,15 @@ func (w *Writer) Find(ids []ID, states []uint64, words int) ([]ID, error) {
 	s.resizing.RLock()
 	defer s.resizing.RUnlock()
 	for len(states) > 0 && s.broken == nil {
-		for i, h := range locate[packed.Many](&w.locator, s, states[:min(len(states), group*words)], words) {
+		hashes := packed.Select(words, locate[packed.One], locate[packed.Two], locate[packed.Many])(&w.locator, s, states[:min(len(states), group*words)], words)
+		// Read each likely state first, so that the cache misses overlap.
+		for _, at := range w.positions[:len(hashes)] {
+			if id := atomic.LoadUint32(&s.index[at]) & s.idMask(); id != 0 {
+				c := &s.chunks[id/ChunkLen]
+				w.sink += c.data[id%ChunkLen*c.width]
+			}
+		}
+		for i, h := range hashes {
 			id, _ := s.probe(states[:words], w.positions[i], s.tag(h))
 			ids, states = append(ids, id), states[words:]
 		}

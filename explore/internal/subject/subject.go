@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -48,6 +49,12 @@ type Subject struct {
 	// sharesMemory says that MaxMemory is the default, which yields to other programs.
 	sharesMemory bool
 }
+
+// MaxWorkers is the most workers that a search may have.
+const MaxWorkers = 256
+
+// Workers returns how many workers to use, given how many were asked for, or 0.
+func Workers(asked int) int { return cmp.Or(asked, min(runtime.GOMAXPROCS(0), MaxWorkers)) }
 
 // New checks the settings against a model, and fills in what is unset. If m is a Subject, it has its own already.
 func New(m model.Model, settings Settings) (*Subject, error) {
