@@ -2,7 +2,7 @@ package lesson
 
 import (
 	"cmp"
-	_ "embed" // for the page's template, style sheet and script
+	_ "embed" // for the page's template, style sheets and script
 	"fmt"
 	"html/template"
 	"strings"
@@ -19,6 +19,8 @@ var (
 	pageBody string
 	//go:embed page.css
 	pageStyle string
+	//go:embed figures.css
+	figureStyle string
 	//go:embed page.js
 	pageScript string
 )
@@ -48,7 +50,7 @@ func (l *Lesson) HTML() string {
 		panic(err) // only a mistake in page.html can cause it
 	}
 	title := traces.Printable(l.Protocol) + ": a lesson"
-	return page.Page{Title: title, Body: body.String(), Style: pageStyle, Script: pageScript}.HTML()
+	return page.Page{Title: title, Body: body.String(), Style: pageStyle + figureStyle, Script: pageScript}.HTML()
 }
 
 // oneLine takes out line breaks and indentation, which a browser would show as spaces.
