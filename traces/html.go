@@ -3,7 +3,6 @@ package traces
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,44 +23,24 @@ func (t *Trace) Player() string {
 	return `<div class="player"><script type="application/json">` + string(data) + "</script></div>"
 }
 
-// mostFlights is how many messages in flight a frame lists.
-const mostFlights = 24
-
 // Reel returns all that a player shows of the run.
 func (t *Trace) Reel() *page.Reel {
 	passages := t.Passages()
-	d, cluster := t.diagram(passages), t.clusterView()
+	d, cluster := t.slimDiagram(), t.clusterView()
 	r := &page.Reel{Title: Printable(t.Title()), Conclusion: Printable(t.Conclusion), Violated: t.conclusionClass() == "bad"}
 	r.ConcludesAt = *cmp.Or(t.DecidedAt, new(len(t.Steps)))
 	r.Heads, r.Diagram, r.Legend = d.forPlayer()
-	if len(cluster.nodes) > 0 {
-		var c draw.Canvas
-		c.Open(cluster.width, 0, cluster.height, "The nodes, and the messages in flight")
-		r.Cluster = c.Close()
-	}
-	r.Tables = t.stateTables()
+	r.Tables, r.Ending = t.stateTables(), t.ending()
 
-	known := map[string]int{}
-	intern := func(pieces []string) []int {
-		indexes := make([]int, len(pieces))
-		for i, piece := range pieces {
-			if _, ok := known[piece]; !ok {
-				known[piece], r.Pieces = len(r.Pieces), append(r.Pieces, piece)
-			}
-			indexes[i] = known[piece]
-		}
-		return indexes
-	}
+	var values table[string]
 	play := t.Play()
 	add := func(f page.Frame, s *Step) {
-		values := make([]string, len(play.Fields))
+		f.Values = make([]int, len(play.Fields))
 		for i, field := range play.Fields {
-			values[i] = Printable(cmp.Or(field.Value, "none"))
+			f.Values[i] = values.index(Printable(cmp.Or(field.Value, "none")))
 		}
-		flights := play.InFlight()
-		f.Values, f.Flights = intern(values), intern(flightLines(flights))
-		if r.Cluster != "" {
-			f.Shapes = intern(cluster.after(s, play, flights))
+		if cluster != nil {
+			f.Scene = cluster.after(s, play)
 		}
 		r.Frames = append(r.Frames, f)
 	}
@@ -70,23 +49,16 @@ func (t *Trace) Reel() *page.Reel {
 		s := &t.Steps[i]
 		_ = play.Step(s) // see Playback.Step
 		add(page.Frame{
-			Headline: Printable(s.timedHeadline(p.Headline)), Detail: Printable(strings.Join(p.Deeds, "; ")),
+			Headline: Printable(s.timedHeadline(p.Headline)),
+			Detail:   Printable(strings.Join(p.Deeds, "; ")), Changes: Printable(strings.Join(p.Differences, "; ")),
 			Fault: s.Fault, Looping: t.Loop != nil && i >= *t.Loop, Top: d.rows[i].top, Bottom: d.rows[i].bottom,
 		}, s)
 	}
-	r.Ending = t.ending()
-	return r
-}
-
-func flightLines(flights []Flight) []string {
-	var lines []string
-	for i, f := range flights {
-		if i == mostFlights {
-			return append(lines, fmt.Sprintf("and %d more", len(flights)-i))
-		}
-		lines = append(lines, Printable(fmt.Sprintf("%v → %v %s", f.From, f.To, f.Text)))
+	r.Values = values.values
+	if cluster != nil {
+		r.Cluster = cluster.cluster()
 	}
-	return lines
+	return r
 }
 
 // forPlayer returns the diagram in three pictures of one width, so that its middle can scroll.
@@ -97,7 +69,7 @@ func (d *diagram) forPlayer() (heads, body, legend string) {
 	b.Open(d.width, headsHeight-4, d.bottom, "Space-time diagram")
 	b.WriteString(d.body())
 	b.Box("curtain", draw.At(0, d.bottom), d.width, d.bottom, 0)
-	b.Box("cursor", draw.At(8, 0), d.width-16, 0, 6)
+	b.Box("cursor", draw.At(d.inset, 0), d.width-2*d.inset, 0, 6)
 	l.Open(d.width, 0, d.legend(&symbols, 0), "Legend")
 	l.WriteString(symbols.String())
 	return h.Close(), b.Close(), l.Close()

@@ -13,7 +13,7 @@ import (
 // runs down a lifeline for each node and service or, in a plain system, for each variable
 // that changes. Its colours follow the viewer's light or dark scheme.
 func (t *Trace) SVG() string {
-	d := t.diagram(t.Passages())
+	d := t.captionedDiagram()
 	var top, bottom draw.Canvas
 	y := d.paragraph(&top, "title", 16, 8, t.Title())
 	y = d.paragraph(&top, "faint", 13, y, t.Opening()) + 4
@@ -39,7 +39,7 @@ func (t *Trace) conclusionClass() string {
 // The diagram's measures, in pixels.
 const (
 	diagramMargin = 20
-	laneMargin    = 34 // leaves room for the loop's arrow
+	loopMargin    = 26 // the room for the loop's arrow
 	headsHeight   = 44
 	captionWidth  = 370
 	numberWidth   = 40
@@ -48,10 +48,14 @@ const (
 // A diagram is a trace laid out. Its heights count from the top of the lanes' heads.
 type diagram struct {
 	trace *Trace
+	// slim says that it has no captions, and narrow lanes.
+	slim  bool
 	lanes []lane
 	rows  []diagramRow
 	// The captions begin at captionX. The lifelines end at end, and their feet at bottom.
 	captionX, width, end, bottom float64
+	// inset is how far the rows' bands keep from the sides.
+	inset float64
 
 	// axisX is where the time axis runs, or 0 if there is none.
 	axisX float64
@@ -72,32 +76,44 @@ type lane struct {
 // A diagramRow is the band of one step, which happens at y.
 type diagramRow struct{ top, y, bottom float64 }
 
-func (t *Trace) diagram(passages []Passage) *diagram {
-	d := &diagram{trace: t, crowd: draw.Crowd{}, shown: map[symbol]bool{}, captionX: laneMargin}
-	d.addAxis()
-	if !t.Scenario.HasCluster() {
-		d.addVariableLanes()
-	}
-	nodes := t.Participants()
-	width := min(150, max(88, 420/float64(len(nodes))))
-	for _, id := range nodes {
-		width = max(width, draw.Width(id.String(), 15)+22)
-	}
-	for _, id := range nodes {
-		d.addLane(id.String(), width)
-	}
+func (t *Trace) captionedDiagram() *diagram {
+	d := &diagram{trace: t, inset: 8, captionX: 8 + loopMargin}
+	d.addLanes(min(150, max(88, 420/float64(len(t.Participants())))), 22)
 	d.captionX += numberWidth
 	d.width = d.captionX + captionWidth + diagramMargin
-	d.drawRows(passages)
+	d.drawCaptions(t.Passages())
+	d.drawRun()
+	return d
+}
+
+// addLanes adds the time axis and the lanes. A node's has a width, or more if its name and some padding need it.
+func (d *diagram) addLanes(width, padding float64) {
+	d.addAxis()
+	if !d.trace.Scenario.HasCluster() {
+		d.addVariableLanes()
+	}
+	for _, id := range d.trace.Participants() {
+		d.addLane(id.String(), max(width, draw.Width(id.String(), 15)+padding))
+	}
+}
+
+// drawRun draws all that follows from the lanes and the rows.
+func (d *diagram) drawRun() {
+	d.crowd, d.shown = draw.Crowd{}, map[symbol]bool{}
+	d.bottom = d.end + 30
+	for i, row := range d.rows {
+		if i%2 == 0 {
+			d.ground.Box("stripe", draw.At(d.inset, row.top), d.width-2*d.inset, row.bottom-row.top, 6)
+		}
+	}
 	d.drawLoop()
 	d.drawAxis()
-	if t.Scenario.HasCluster() {
+	if d.trace.Scenario.HasCluster() {
 		d.drawNodes()
 		d.drawMessages()
 	} else {
 		d.drawVariables()
 	}
-	return d
 }
 
 func (d *diagram) addLane(name string, width float64) {
@@ -109,7 +125,7 @@ func (d *diagram) heads() string {
 	var c draw.Canvas
 	d.drawAxisHead(&c)
 	for _, l := range d.lanes {
-		width := max(52, draw.Width(l.name, 15)+14)
+		width := min(l.width-3, max(52, draw.Width(l.name, 15)+14))
 		c.Box("head", draw.At(l.x-width/2, 12), width, 28, 7)
 		c.Text("strong middle", draw.At(l.x, 31), l.name)
 	}
@@ -118,8 +134,8 @@ func (d *diagram) heads() string {
 
 func (d *diagram) body() string { return d.ground.String() + d.lines.String() + d.marks.String() }
 
-// drawRows writes each step's caption, which decides the height of its row.
-func (d *diagram) drawRows(passages []Passage) {
+// drawCaptions writes each step's caption, which decides the height of its row.
+func (d *diagram) drawCaptions(passages []Passage) {
 	top := headsHeight + 8.0
 	for i, p := range passages {
 		if d.trace.Loop != nil && *d.trace.Loop == i {
@@ -142,13 +158,9 @@ func (d *diagram) drawRows(passages []Passage) {
 		write("detail", 12, 3, strings.Join(p.Deeds, "; "))
 		write("detail faint", 12, 3, strings.Join(p.Differences, "; "))
 		row := diagramRow{top, top + 21, max(y-5, top+54)}
-		if i%2 == 0 {
-			d.ground.Box("stripe", draw.At(8, top), d.width-16, row.bottom-top, 6)
-		}
 		d.rows, top = append(d.rows, row), row.bottom
 	}
 	d.end = top + 36
-	d.bottom = d.end + 30
 }
 
 func (d *diagram) drawLoop() {
@@ -156,9 +168,9 @@ func (d *diagram) drawLoop() {
 		return
 	}
 	top, bottom := d.rows[*d.trace.Loop].top, d.rows[len(d.rows)-1].bottom
-	d.ground.Box("looped", draw.At(8, top-30), d.width-16, bottom-top+32, 8)
-	d.marks.Path("stroke thick loop", fmt.Sprintf("M40 %.0fH26q-8 0 -8 -8V%.0fq0 -8 8 -8h8", bottom-10, top-2))
-	d.marks.Tip("loop", draw.At(0, top-10), draw.At(43, top-10))
+	d.ground.Box("looped", draw.At(d.inset, top-30), d.width-2*d.inset, bottom-top+32, 8)
+	d.marks.Path("stroke thick loop", fmt.Sprintf("M%.0f %.0fh-14q-8 0 -8 -8V%.0fq0 -8 8 -8h8", d.inset+loopMargin+2, bottom-10, top-2))
+	d.marks.Tip("loop", draw.At(0, top-10), draw.At(d.inset+loopMargin+5, top-10))
 }
 
 // paragraph writes text across the diagram below a height, and returns the height at which it ends.

@@ -15,27 +15,30 @@ const (
 	coversText = 40
 )
 
-// A role is what a node is doing about leadership, as a class and in words.
-type role struct{ class, words string }
+// A role is what a node is doing about leadership: as a class, in words, and as a sign for a narrow lane, if it has one.
+type role struct{ class, words, sign string }
+
+const leaderSign = "★"
 
 func (p *Playback) role(id model.ID) role {
 	switch status, leader := p.Value(id, rules.FieldStatus), p.Value(id, rules.FieldLeader); {
 	case status == rules.StatusDown:
-		return role{"down", "down"}
+		return role{"down", "down", ""}
 	case status == rules.StatusPaused && leader == id.String():
-		return role{"leader", "leads, paused"}
+		return role{"leader", "leads, paused", leaderSign}
 	case status == rules.StatusPaused:
-		return role{"paused", "paused"}
+		return role{"paused", "paused", ""}
 	case id.IsService() && status != rules.StatusAsleep:
-		return role{"service", "service"}
+		return role{"service", "service", ""}
 	case leader == id.String():
-		return role{"leader", "leads"}
+		return role{"leader", "leads", leaderSign}
 	case leader != model.None.String() && leader != "":
-		return role{"follower", "follows " + draw.Clip(Printable(leader), 6)}
+		name := draw.Clip(Printable(leader), 6)
+		return role{"follower", "follows " + name, name}
 	case status == rules.StatusAsleep:
-		return role{"asleep", "asleep"}
+		return role{"asleep", "asleep", ""}
 	}
-	return role{"undecided", "no leader"}
+	return role{"undecided", "no leader", ""}
 }
 
 // laneOf returns a node's lane.
@@ -66,7 +69,7 @@ func (d *diagram) drawNodes() {
 			if now := play.role(id); now != lives[n].role {
 				d.drawLife(n, lives[n], y)
 				if now.class == "leader" || now.class == "follower" {
-					d.drawRole(now, draw.At(d.lanes[n].x, y+22))
+					d.drawRole(now, d.lanes[n], y+22)
 				}
 				lives[n].role, lives[n].since = now, y
 			}
@@ -77,13 +80,20 @@ func (d *diagram) drawNodes() {
 	for n := range nodes {
 		d.drawLife(n, lives[n], d.end)
 		d.drawTimers(n, &lives[n], d.end, false)
-		d.drawRole(lives[n].role, draw.At(d.lanes[n].x, d.end+9))
+		d.drawRole(lives[n].role, d.lanes[n], d.end+9)
 	}
 }
 
-func (d *diagram) drawRole(r role, at draw.Point) {
-	d.marks.Pill(r.class, at, r.words)
-	d.crowd.Add(draw.Level(at, draw.PillWidth(r.words), 18), coversText)
+func (d *diagram) drawRole(r role, l lane, y float64) {
+	text, at := r.words, draw.At(l.x, y)
+	if d.slim && draw.PillWidth(text) > l.width {
+		text = r.sign
+		d.shown[symbolSigns] = true
+	}
+	if text != "" {
+		d.marks.Pill(r.class, at, text)
+		d.crowd.Add(draw.Level(at, draw.PillWidth(text), 18), coversText)
+	}
 }
 
 func (d *diagram) drawLife(n int, life lifeline, until float64) {
@@ -181,8 +191,9 @@ func (d *diagram) drawPartition(i int) {
 			n++
 		}
 		if n > 0 {
-			first := d.laneOf(rest[0])
-			d.ground.Box("apart", draw.At(first.x-first.width/2+6, top), float64(n)*first.width-12, bottom-top, 8)
+			first, last := d.laneOf(rest[0]), d.laneOf(rest[n-1])
+			left, right := first.x-first.width/2+6, last.x+last.width/2-6
+			d.ground.Box("apart", draw.At(left, top), right-left, bottom-top, 8)
 		}
 		rest = rest[max(n, 1):]
 	}

@@ -17,6 +17,7 @@ const (
 	symbolArmed     symbol = "timer armed"
 	symbolPaused    symbol = "paused"
 	symbolPartition symbol = "one side of a partition"
+	symbolSigns     symbol = "leads; a name is whom it follows"
 
 	// Steps.
 	symbolStep      symbol = "step"
@@ -47,6 +48,8 @@ func (s symbol) draw(c *draw.Canvas, at draw.Point) {
 		c.Line("armed", at.Plus(0, -9), at.Plus(0, 9))
 	case symbolPartition:
 		c.Box("apart", at.Plus(-10, -8), 20, 16, 4)
+	case symbolSigns:
+		c.Pill("leader", at, leaderSign)
 	case symbolPaused:
 		c.Box("frozen", at.Plus(-7, -9), 14, 18, 4)
 	case symbolPause:
@@ -126,7 +129,7 @@ func (d *diagram) legend(c *draw.Canvas, y float64) float64 {
 	const arrows = 7 // they come first, and are wider
 	for i, s := range []symbol{
 		symbolDelivered, symbolDuplicate, symbolInFlight, symbolLost, symbolDropped, symbolDiscarded, symbolOneWayCut,
-		symbolLeader, symbolAsleep, symbolDown, symbolPaused,
+		symbolLeader, symbolSigns, symbolAsleep, symbolDown, symbolPaused,
 		symbolArmed, symbolTimeout, symbolSuspicion, symbolCrash, symbolRecovery, symbolPause, symbolResume, symbolPartition, symbolCut,
 	} {
 		if !d.shown[s] {

@@ -29,16 +29,23 @@ func (d *diagram) addAxis() {
 	if ticks == nil {
 		return
 	}
-	width := draw.Width(axisNote, 11)
+	width, padding := draw.Width(axisNote, 11), 16.0
+	if d.slim {
+		width, padding = draw.Width("time", 11), 6
+	}
 	for _, t := range ticks {
 		width = max(width, draw.Width(t.at.String(), 14), draw.Width(t.gap(), 11))
 	}
-	d.axisX = d.captionX + width + 16
+	d.axisX = d.captionX + width + padding
 	d.captionX = d.axisX + 10
 }
 
 func (d *diagram) drawAxisHead(c *draw.Canvas) {
-	if d.axisX > 0 {
+	switch {
+	case d.axisX == 0:
+	case d.slim:
+		c.Text("strong end", draw.At(d.axisX, 31), "time")
+	default:
 		c.Text("strong end", draw.At(d.axisX, 22), "time")
 		c.Text("small faint end", draw.At(d.axisX, 36), axisNote)
 	}

@@ -13,9 +13,27 @@ var (
 	pictureStyle string
 	//go:embed player.css
 	playerStyle string
+	//go:embed cluster.css
+	clusterStyle string
+
+	//go:embed elements.js
+	elementsScript string
+	//go:embed geometry.js
+	geometryScript string
+	//go:embed flights.js
+	flightsScript string
+	//go:embed cluster.js
+	clusterScript string
+	//go:embed views.js
+	viewsScript string
 	//go:embed player.js
 	playerScript string
 )
+
+// ownScript returns the player's scripts in one block, so that they see each other's names and a page's own script sees only "recount".
+func ownScript() string {
+	return `"use strict"; {` + elementsScript + geometryScript + flightsScript + clusterScript + viewsScript + playerScript + "}\n"
+}
 
 // PictureStyle returns the style sheet of the pictures, for one that stands alone. A Page has it already.
 func PictureStyle() string { return unixLines(pictureStyle) }
@@ -34,7 +52,7 @@ type Page struct {
 
 // HTML returns the whole document.
 func (p Page) HTML() string {
-	style, script := unixLines(pictureStyle+playerStyle+p.Style), unixLines(playerScript+p.Script)
+	style, script := unixLines(pictureStyle+playerStyle+clusterStyle+p.Style), unixLines(ownScript()+p.Script)
 	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + digest(style) + "; script-src " + digest(script)
 	if p.Live {
 		policy += "; connect-src 'self'"
