@@ -42,7 +42,7 @@ func (c *check) search(ctx context.Context, budget *memory.Budget, enough func()
 
 // searchAlone is search with no other engine beside it.
 func (c *check) searchAlone(ctx context.Context) error {
-	return c.search(ctx, c.Budget, c.allViolated, nil)
+	return c.search(ctx, c.Budget, func() bool { return c.allViolated() || c.Outgrown() }, nil)
 }
 
 func (c *check) allViolated() bool { return len(c.Names) > 0 && c.board.all(Violated) }

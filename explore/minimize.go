@@ -74,7 +74,7 @@ func (m *minimizer) smallest(ctx context.Context, known Result) (Result, error) 
 	}
 	// With its whole budgets a cluster fails if it does with any less, so one check rules each out.
 	var failing []Result
-	for n := 1; n < whole.N && len(failing) == 0; n++ {
+	for n := 1; n < whole.N && len(failing) == 0 && !m.KeepNodes; n++ {
 		var err error
 		failing, err = m.violations(ctx, clusters(whole, n))
 		if err != nil {

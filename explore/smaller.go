@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/recount/recount/explore/internal/subject"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/fault"
 	"github.com/recount/recount/traces"
@@ -62,7 +63,7 @@ func clusters(s model.Scenario, n int) iter.Seq[model.Scenario] {
 				return choose(append(kept, rest[0]), rest[1:]) && choose(kept, rest[1:])
 			}
 			// A cluster that nobody starts fails for a reason of its own.
-			part := restrict(s, kept)
+			part := subject.Restrict(s, kept)
 			if seen[part.String()] || starts(s) && !starts(part) {
 				return true
 			}
@@ -77,39 +78,4 @@ func starts(s model.Scenario) bool {
 	return slices.ContainsFunc(s.Order(), func(id model.ID) bool {
 		return !slices.Contains(s.Down, id) && (s.Initiators == nil || slices.Contains(s.Initiators, id))
 	})
-}
-
-func restrict(s model.Scenario, kept []model.ID) model.Scenario {
-	renumber := func(ids []model.ID) []model.ID {
-		renumbered := []model.ID{}
-		for _, id := range ids {
-			if at := slices.Index(kept, id); at >= 0 {
-				renumbered = append(renumbered, model.ID(at))
-			} else if id.IsService() {
-				renumbered = append(renumbered, id)
-			}
-		}
-		return renumbered
-	}
-	relink := func(links []model.Link) (left []model.Link) {
-		for _, link := range links {
-			if ends := renumber(link[:]); len(ends) == 2 {
-				left = append(left, model.Link(ends))
-			}
-		}
-		return left
-	}
-	part := s
-	part.N = len(kept)
-	part.Ring = renumber(s.Order())
-	part.Down = renumber(s.Down)
-	part.Cut = relink(s.Cut)
-	part.OneWayCut = relink(s.OneWayCut)
-	// A ring is the same from wherever it is read.
-	first := slices.Index(part.Ring, 0)
-	part.Ring = slices.Concat(part.Ring[first:], part.Ring[:first])
-	if s.Initiators != nil {
-		part.Initiators = renumber(s.Initiators)
-	}
-	return part
 }

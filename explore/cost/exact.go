@@ -32,7 +32,7 @@ func exact(ctx context.Context, s *subject.Subject, o Options) (*Cost, error) {
 		m := &measurement{job: job, workers: workers, skipTurnaround: o.SkipTurnaround}
 		result, err := search.Run(ctx, search.Config{
 			Program: program, Workers: workers, Budget: job.Budget, Meter: &job.Meter,
-			Enough: func() bool { return false }, Whole: m.take,
+			Enough: job.Outgrown, Whole: m.take,
 		})
 		if errors.Is(err, extremes.ErrRenumbered) {
 			m.cost.Incomplete = err.Error()

@@ -100,6 +100,15 @@ func (j *Job) Supervise(ctx context.Context, b model.Build, engine func(context.
 	return nil
 }
 
+// Outgrown reports whether the search has passed MaxStates, and if so records that limit.
+func (j *Job) Outgrown() bool {
+	outgrown := j.MaxStates > 0 && max(j.Meter.States.Load(), j.Meter.Zones.Load()) > j.MaxStates
+	if outgrown {
+		j.Stop("there are too many states")
+	}
+	return outgrown
+}
+
 // Stop records a limit that an engine reached.
 func (j *Job) Stop(why string) {
 	j.unlessEnded(func() {

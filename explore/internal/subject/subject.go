@@ -45,6 +45,11 @@ type Subject struct {
 	From *runs.Path
 	// AllowVacuous lets a property hold although it could not have failed, where that is the very question.
 	AllowVacuous bool
+	// MaxStates, unless 0, ends a search after the level at which it has more states, or zones, than that.
+	// Unlike a timeout, it ends at the same place on every machine.
+	MaxStates int64
+	// KeepNodes makes minimizing leave the cluster as it is, and look only for fewer faults and steps.
+	KeepNodes bool
 
 	// sharesMemory says that MaxMemory is the default, which yields to other programs.
 	sharesMemory bool
