@@ -1,33 +1,38 @@
 package lesson
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/internal/options"
-	"github.com/recount/recount/explore/internal/subject"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/fault"
 	"github.com/recount/recount/traces"
 )
 
-// defaultTimeout is how long each check of a lesson may take, unless the options say.
-const defaultTimeout = 10 * time.Second
+// A whole lesson may take as long as so many checks, and in any case leastTime.
+const (
+	checksOfTime = 5
+	leastTime    = 30 * time.Second
+)
 
-// An explainer makes the many checks of one lesson.
+// An explainer makes the parts of one lesson.
 type explainer struct {
-	*subject.Subject
-	// options say how to check. What to check is up to each part of the lesson.
-	options explore.Options
+	*checker
 	// calm is the scenario with no faults.
 	calm model.Scenario
+	// baselines has, for each of the lesson's trials, the quick check of it in the largest cluster that allows one.
+	baselines []*explore.Report
 }
 
-// Explain computes a lesson about a protocol. Each of its checks may take
-// o.Timeout, or ten seconds if that is 0, and is otherwise incomplete.
+// A part fills in some of a lesson's fields.
+type part func(context.Context, *Lesson) error
+
+// Explain computes a lesson about a protocol. Each of its checks may take o.Timeout or, if that is 0, ten seconds,
+// or four with a clock. The whole may take five times as long, or 30 seconds if that is more.
+// What is not known by then is listed in [Lesson.Undecided].
 func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, error) {
 	s, err := options.Subject(m, o)
 	if err != nil {
@@ -37,9 +42,11 @@ func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, er
 		return nil, fmt.Errorf("%s is a plain transition system, which has no nodes or faults to explain; check it instead", s.Info.Name)
 	}
 	began := time.Now()
-	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	o.Decided = nil // most checks are of scenarios and properties that the caller never asked about
-	e := &explainer{Subject: s, options: o, calm: s.Scenario}
+	c, err := newChecker(ctx, s, o)
+	if err != nil {
+		return nil, err
+	}
+	e := &explainer{checker: c, calm: s.Scenario}
 	for f := range fault.Kinds {
 		*e.calm.Budget(f) = 0
 	}
@@ -48,31 +55,41 @@ func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, er
 		Protocol: s.Info.Name, Doc: s.Info.Doc, Outline: s.Info.Outline, Scenario: s.Scenario, Assumptions: s.Assumptions(),
 		Rules: []RuleEffect{}, Lemmas: []explore.Result{},
 	}
-	for _, part := range []func(context.Context, *Lesson) error{e.normalRun, e.trials, e.lemmas, e.implication, e.prospects, e.rules} {
-		if err := part(ctx, l); err != nil {
-			return nil, err
-		}
+	if err := e.fill(ctx, l, began.Add(max(leastTime, checksOfTime*c.timeout))); err != nil {
+		return nil, err
 	}
+	l.Undecided = l.doubts()
 	l.Elapsed = time.Since(began)
 	return l, nil
 }
 
-// ask checks some properties in a scenario.
-func (e *explainer) ask(ctx context.Context, scenario model.Scenario, minimize bool, properties ...model.Property) (*explore.Report, error) {
-	scenario, err := scenario.Resolve(e.Info)
-	if err != nil {
-		return nil, err
+// fill makes the parts in stages, each of which needs those before it. The parts of a stage write different fields, and run side by side.
+// A stage has a share of the time that is left, so that in a large model no one part starves the others.
+func (e *explainer) fill(ctx context.Context, l *Lesson, end time.Time) error {
+	stages := []struct {
+		share float64
+		parts []part
+	}{
+		{0.1, []part{e.normalRun}},
+		{0.4, []part{e.trials}},
+		{0.5, []part{e.largeTrials, e.lemmas}},
+		{0.5, []part{e.counterexamples, e.prospects, e.implication}},
+		{1, []part{e.rules, e.timing, e.chance}},
 	}
-	o := e.options
-	o.Minimize = minimize
-	return explore.Check(ctx, e.Asking(scenario, properties...), o)
+	for _, stage := range stages {
+		limited, cancel := context.WithTimeout(ctx, time.Duration(stage.share*float64(time.Until(end))))
+		err := each(limited, len(stage.parts), func(ctx context.Context, i int) error { return stage.parts[i](ctx, l) })
+		cancel()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // example turns the counterexample to a property made up for the purpose into a plain run.
 func example(t *traces.Trace, conclusion string) *traces.Trace {
-	t.Property = ""
-	t.Witness = false
-	t.DecidedAt = nil
-	t.Conclusion = conclusion
-	return t
+	plain := *t
+	plain.Property, plain.Witness, plain.DecidedAt, plain.Conclusion = "", false, nil, conclusion
+	return &plain
 }

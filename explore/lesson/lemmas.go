@@ -22,7 +22,7 @@ func (e *explainer) lemmas(ctx context.Context, l *Lesson) error {
 	if len(e.Info.Lemmas) == 0 {
 		return nil
 	}
-	report, err := e.ask(ctx, e.Scenario, false, e.Info.Lemmas...)
+	report, err := e.ask(ctx, e.Scenario, manner{}, e.Info.Lemmas...)
 	if err == nil {
 		l.Lemmas = report.Properties
 	}
@@ -49,9 +49,12 @@ func (e *explainer) implication(ctx context.Context, l *Lesson) error {
 		return nil
 	}
 	premises = slices.DeleteFunc(premises, func(p model.Property) bool { return p.Name == name })
-	ctx, cancel := context.WithTimeout(ctx, e.options.Timeout)
+	s := e.Asking(e.Scenario, append(premises, conclusions[0])...)
+	o, leave := e.enter(s, manner{})
+	defer leave()
+	ctx, cancel := context.WithTimeout(ctx, o.Timeout)
 	defer cancel()
-	d := &deduction{job: e.Asking(e.Scenario, append(premises, conclusions[0])...).NewJob()}
+	d := &deduction{job: s.NewJob()}
 	stopped, err := d.job.Run(ctx, d.run)
 	if err != nil {
 		return err

@@ -18,16 +18,35 @@ func (e *explainer) normalRun(ctx context.Context, l *Lesson) error {
 	if s.Initiators == nil && len(up) > 0 && !s.HasClock() {
 		s.Initiators = []model.ID{slices.Min(up)}
 	}
-	// Every whole run violates this, so its counterexample is a shortest one.
-	report, err := e.ask(ctx, s, false, invariants.EventuallyAlways("ends", func(model.View) bool { return false }))
-	if err != nil || report.Properties[0].Trace == nil {
+	// Every whole run violates this.
+	ends := invariants.EventuallyAlways("ends", func(model.View) bool { return false })
+	s, err := s.Resolve(e.Info)
+	if err != nil {
 		return err
 	}
-	t := report.Properties[0].Trace
+	t, err := inOrder(ctx, e.Asking(s, ends))
+	if t == nil || err != nil {
+		// A search finds a shortest whole run, or meets the same defect and can tell the way there.
+		report, err := e.ask(ctx, s, manner{beside: 1}, ends)
+		if err != nil || report.Properties[0].Trace == nil {
+			return err
+		}
+		t = report.Properties[0].Trace
+	}
+	conclusion, err := outcomeOf(t)
+	l.NormalRun = example(t, conclusion)
+	if !sleeps(t) {
+		l.NormalRun.Scenario.Initiators = e.calm.Initiators
+	}
+	return err
+}
+
+// outcomeOf says how many messages a whole run sends, and whom its nodes name in the end.
+func outcomeOf(t *traces.Trace) (string, error) {
 	play, sent := t.Play(), 0
 	for i := range t.Steps {
 		if err := play.Step(&t.Steps[i]); err != nil {
-			return err
+			return "", err
 		}
 		for _, effect := range t.Steps[i].Effects {
 			if effect.Kind == rules.Send {
@@ -36,7 +55,7 @@ func (e *explainer) normalRun(ctx context.Context, l *Lesson) error {
 		}
 	}
 	var leaders []string
-	for _, id := range s.Order() {
+	for _, id := range t.Scenario.Order() {
 		leader := play.Value(id, rules.FieldLeader)
 		if play.Value(id, rules.FieldStatus) != rules.StatusDown && !slices.Contains(leaders, leader) {
 			leaders = append(leaders, leader)
@@ -57,6 +76,5 @@ func (e *explainer) normalRun(ctx context.Context, l *Lesson) error {
 	if t.Loop != nil {
 		conclusion += fmt.Sprintf(" The run never ends: it goes back to step %d.", *t.Loop+1)
 	}
-	l.NormalRun = example(t, conclusion)
-	return nil
+	return conclusion, nil
 }

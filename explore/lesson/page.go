@@ -1,14 +1,11 @@
 package lesson
 
 import (
-	"cmp"
-	_ "embed" // for the page's template, style sheets and script
-	"fmt"
+	_ "embed" // for the page's templates, style sheets and script
 	"html/template"
 	"strings"
 
 	"github.com/recount/recount/explore"
-	"github.com/recount/recount/explore/cost"
 	"github.com/recount/recount/explore/internal/wording"
 	"github.com/recount/recount/traces"
 	"github.com/recount/recount/traces/page"
@@ -17,6 +14,8 @@ import (
 var (
 	//go:embed page.html
 	pageBody string
+	//go:embed figures.html
+	figures string
 	//go:embed page.css
 	pageStyle string
 	//go:embed figures.css
@@ -34,20 +33,29 @@ func (l *Lesson) HTML() string {
 			reels = append(reels, t.Reel())
 			return len(reels) - 1
 		},
-		"reels":         func() []*page.Reel { return reels },
-		"text":          traces.Printable,
-		"count":         traces.Count,
-		"join":          strings.Join,
-		"scenario":      wording.Scenario,
-		"refuted":       refuted,
-		"verdictClass":  verdictClass,
-		"provesNothing": (*Lesson).provesNothing,
-		"bars":          bars,
+		"reels":            func() []*page.Reel { return reels },
+		"text":             traces.Printable,
+		"count":            traces.Count,
+		"join":             strings.Join,
+		"scenario":         wording.Scenario,
+		"refuted":          refuted,
+		"verdictClass":     verdictClass,
+		"provesNothing":    (*Lesson).provesNothing,
+		"smallerNote":      (*Lesson).smallerNote,
+		"setting":          l.setting,
+		"shown":            RuleEffect.shown,
+		"among":            among,
+		"summary":          summary,
+		"bars":             bars,
+		"sides":            sides,
+		"percent":          percent,
+		"oddsTitle":        func() string { return oddsTitle },
+		"otherLimitsTitle": func() string { return otherLimitsTitle },
 	}
-	layout := template.Must(template.New("lesson").Funcs(functions).Parse(oneLine(pageBody)))
+	layout := template.Must(template.New("lesson").Funcs(functions).Parse(oneLine(pageBody + figures)))
 	var body strings.Builder
 	if err := layout.Execute(&body, l); err != nil {
-		panic(err) // only a mistake in page.html can cause it
+		panic(err) // only a mistake in the templates can cause it
 	}
 	title := traces.Printable(l.Protocol) + ": a lesson"
 	return page.Page{Title: title, Body: body.String(), Style: pageStyle + figureStyle, Script: pageScript}.HTML()
@@ -68,31 +76,4 @@ func verdictClass(r explore.Result) string {
 		return "bounded"
 	}
 	return string(r.Verdict)
-}
-
-// A bar shows a range of messages. Least and Most are widths, and are empty if the range is unknown.
-type bar struct {
-	Label       string
-	Range       *cost.Range
-	Least, Most string
-}
-
-// bars puts the messages before and after a switch on one scale.
-func bars(c CostShift) []bar {
-	both := []bar{{Label: "as it is", Range: c.Before}, {Label: "switched", Range: c.After}}
-	longest := 1
-	for _, b := range both {
-		if b.Range != nil {
-			// A range with no most is given room for twice its least.
-			longest = max(longest, *cmp.Or(b.Range.Max, new(2*b.Range.Min)))
-		}
-	}
-	percent := func(n int) string { return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(longest)) }
-	for i, b := range both {
-		if b.Range != nil {
-			both[i].Least = percent(b.Range.Min)
-			both[i].Most = percent(*cmp.Or(b.Range.Max, &longest))
-		}
-	}
-	return both
 }

@@ -1,115 +1,190 @@
 package lesson
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"github.com/recount/recount/explore"
-	"github.com/recount/recount/explore/cost"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/traces"
 )
+
+// A switcher finds what comes of switching one rule.
+type switcher struct {
+	*explainer
+	*RuleEffect
+	// comparisons has one for each of the lesson's trials.
+	comparisons []comparison
+}
+
+// A comparison is the verdicts under some faults, before and after a switch, in a cluster of one size.
+type comparison struct {
+	// broken and repaired have the properties that change, and broken a counterexample to the first of its own.
+	broken, repaired Shift
+	// held has those that hold both before and after, and undecided counts those that cannot be compared.
+	held      []model.Property
+	undecided int
+	// after is the check after the switch. It is nil if none was made.
+	after *explore.Report
+}
 
 func (e *explainer) rules(ctx context.Context, l *Lesson) error {
 	if e.Scenario.HasClock() && len(e.Info.Rules) > 0 {
 		l.LeftOut = append(l.LeftOut, "The messages that each rule costs are not counted: that cannot be done with a clock.")
 	}
-	costs := map[string]*cost.Range{}
-	for _, rule := range e.Info.Rules {
-		effect := RuleEffect{Name: rule.Name, Doc: rule.Doc, On: e.Scenario.On(rule)}
-		switched := func(s model.Scenario) (model.Scenario, error) {
-			if effect.On {
-				return s.Switched(e.Info, nil, []string{rule.Name})
-			}
-			return s.Switched(e.Info, []string{rule.Name}, nil)
-		}
-		for i, t := range l.Trials {
-			s, err := switched(t.Scenario)
-			if err == nil {
-				err = e.compare(ctx, &effect, t, s)
-			}
-			// The first two trials are those with no fault and with crashes. With a clock there are no costs.
-			if err == nil && i < 2 && !s.HasClock() {
-				err = e.compareCosts(ctx, &effect, t, s, costs)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		l.Rules = append(l.Rules, effect)
-	}
-	return nil
-}
-
-// compare adds to a rule's effect the verdicts of a trial that differ in the switched scenario.
-func (e *explainer) compare(ctx context.Context, effect *RuleEffect, t Trial, switched model.Scenario) error {
-	// There is nothing to compare with a verdict that is unknown, and asking for it again would take the whole timeout.
-	var known []model.Property
-	var verdicts []explore.Verdict
-	for i, cell := range t.Cells {
-		if cell.Verdict == explore.Incomplete {
-			effect.Undecided++
-		} else {
-			known, verdicts = append(known, e.Properties[i]), append(verdicts, cell.Verdict)
-		}
-	}
-	if len(known) == 0 {
-		return nil
-	}
-	report, err := e.ask(ctx, switched, false, known...)
+	l.Rules = make([]RuleEffect, len(e.Info.Rules))
+	switchers := make([]*switcher, len(l.Rules))
+	err := each(ctx, len(l.Rules), func(ctx context.Context, i int) error {
+		rule := e.Info.Rules[i]
+		l.Rules[i] = RuleEffect{Name: rule.Name, Doc: rule.Doc, On: e.Scenario.On(rule)}
+		switchers[i] = &switcher{explainer: e, RuleEffect: &l.Rules[i]}
+		return switchers[i].explain(ctx, l.Trials)
+	})
 	if err != nil {
 		return err
 	}
-	broken, repaired := Shift{Fault: t.Fault}, Shift{Fault: t.Fault}
-	for i, after := range report.Properties {
-		switch before := verdicts[i]; {
-		case after.Verdict == explore.Incomplete:
-			effect.Undecided++
-		case before == explore.Holds && after.Verdict == explore.Violated:
-			broken.Properties = append(broken.Properties, after.Name)
-			if len(effect.Breaks) == 0 && broken.Trace == nil {
-				smallest, err := e.ask(ctx, switched, true, known[i])
-				if err != nil {
-					return err
-				}
-				broken.Trace = cmp.Or(smallest.Properties[0].Trace, after.Trace)
-			}
-		case before == explore.Violated && after.Verdict == explore.Holds:
-			repaired.Properties = append(repaired.Properties, after.Name)
+	l.Partners, err = e.partners(ctx, switchers)
+	return err
+}
+
+// switched returns a scenario with the rule switched.
+func (w *switcher) switched(s model.Scenario) model.Scenario { return switched(s, w.Name, w.On) }
+
+// switched returns a scenario with a rule off if it is on, or on if it is off.
+func switched(s model.Scenario, rule string, on bool) model.Scenario {
+	others := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == rule })
+	}
+	s.With, s.Without = others(s.With), others(s.Without)
+	if on {
+		s.Without = append(s.Without, rule)
+	} else {
+		s.With = append(s.With, rule)
+	}
+	return s
+}
+
+func (w *switcher) explain(ctx context.Context, trials []Trial) error {
+	if err := w.compareTrials(ctx, trials); err != nil {
+		return err
+	}
+	for _, c := range w.comparisons {
+		w.Undecided += c.undecided
+		if c.broken.Properties != nil {
+			w.Breaks = append(w.Breaks, c.broken)
+		}
+		if c.repaired.Properties != nil {
+			w.Repairs = append(w.Repairs, c.repaired)
+		}
+		if c.after != nil && c.broken.Nodes > 0 {
+			w.Smaller = append(w.Smaller, among(c.broken.Fault, c.broken.Nodes))
 		}
 	}
-	if broken.Properties != nil {
-		effect.Breaks = append(effect.Breaks, broken)
+	// With a clock there are no costs. The first two trials are those with no fault and with crashes.
+	for i := 0; i < 2 && !w.Scenario.HasClock(); i++ {
+		if err := w.compareCosts(ctx, w.comparisons[i].broken); err != nil {
+			return err
+		}
 	}
-	if repaired.Properties != nil {
-		effect.Repairs = append(effect.Repairs, repaired)
+	if len(w.Breaks)+len(w.Repairs) == 0 {
+		w.tryHarder(ctx)
+	}
+	for i := range w.Breaks {
+		if i > 0 {
+			w.Breaks[i].Trace = nil
+		} else if err := w.improve(ctx, &w.Breaks[i]); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// costMemory bounds each cost in a lesson. Unlike a verdict it needs every state, so it is only for small clusters.
-const costMemory = 96 << 20
-
-func (e *explainer) compareCosts(ctx context.Context, effect *RuleEffect, t Trial, switched model.Scenario, known map[string]*cost.Range) error {
-	var ranges []*cost.Range
-	for _, scenario := range []model.Scenario{t.Scenario, switched} {
-		r, ok := known[scenario.String()]
-		if !ok {
-			s := e.Asking(scenario)
-			s.MaxMemory = min(s.MaxMemory, costMemory)
-			measured, err := cost.Measure(ctx, s, cost.Options{Options: e.options, SkipTurnaround: true})
-			if err != nil {
-				return err
-			}
-			if measured.Messages != nil {
-				r = &cost.Range{Min: measured.Messages.Min, Max: measured.Messages.Max}
-			}
-			known[scenario.String()] = r
-		}
-		if r == nil {
-			return nil
-		}
-		ranges = append(ranges, r)
+// compareTrials compares the verdicts of every trial. No fault has to happen, so
+// what the switch breaks with none it breaks with any, and that is not asked again.
+func (w *switcher) compareTrials(ctx context.Context, trials []Trial) (err error) {
+	w.comparisons = make([]comparison, len(trials))
+	w.comparisons[0], err = w.compare(ctx, trials[0], w.baselines[0], Shift{})
+	if err != nil {
+		return err
 	}
-	effect.Costs = append(effect.Costs, CostShift{Fault: t.Fault, Before: ranges[0], After: ranges[1]})
-	return nil
+	return each(ctx, len(trials)-1, func(ctx context.Context, i int) (err error) {
+		w.comparisons[i+1], err = w.compare(ctx, trials[i+1], w.baselines[i+1], w.comparisons[0].broken)
+		return err
+	})
+}
+
+// compare compares a trial's verdicts in the largest cluster that is small enough both before and after the switch.
+func (w *switcher) compare(ctx context.Context, t Trial, before *explore.Report, calm Shift) (c comparison, err error) {
+	var asked []model.Property
+	for i, p := range w.Properties {
+		if before.Properties[i].Verdict != explore.Incomplete && !slices.Contains(calm.Properties, p.Name) {
+			asked = append(asked, p)
+		}
+	}
+	if len(asked) > 0 {
+		c.after, err = w.fitting(ctx, w.switched(t.Scenario), before.Scenario.N, asked...)
+	}
+	if c.after != nil && c.after.Scenario.N < before.Scenario.N {
+		// An error says only that the model does not work at that size.
+		before, _ = w.quickly(ctx, shrunk(t.Scenario, c.after.Scenario.N), w.Properties...)
+	}
+	if err != nil || before == nil {
+		return comparison{undecided: len(w.Properties), broken: Shift{Fault: t.Fault, scenario: t.Scenario}}, err
+	}
+	c.broken = Shift{Fault: t.Fault, Nodes: w.fewer(before.Scenario.N), scenario: t.Scenario}
+	c.repaired = c.broken
+	for _, p := range w.Properties {
+		after := explore.Result{Verdict: explore.Incomplete}
+		if slices.Contains(calm.Properties, p.Name) {
+			after.Verdict = explore.Violated
+		} else if c.after != nil {
+			after = c.after.Property(p.Name)
+		}
+		c.add(p, before.Property(p.Name).Verdict, after)
+	}
+	return c, nil
+}
+
+func (c *comparison) add(p model.Property, before explore.Verdict, after explore.Result) {
+	switch {
+	case before == explore.Incomplete || after.Verdict == explore.Incomplete:
+		c.undecided++
+	case before == explore.Holds && after.Verdict == explore.Holds:
+		c.held = append(c.held, p)
+	case before == explore.Holds:
+		if c.broken.Properties == nil {
+			c.broken.Trace = after.Trace
+		}
+		c.broken.Properties = append(c.broken.Properties, p.Name)
+	case after.Verdict == explore.Holds:
+		c.repaired.Properties = append(c.repaired.Properties, p.Name)
+	}
+}
+
+// improve replaces a break's counterexample with the smallest or, for a class's own cluster, with one on its nodes, if it can.
+func (w *switcher) improve(ctx context.Context, broken *Shift) error {
+	if broken.Trace == nil {
+		return nil
+	}
+	property := w.Properties[slices.IndexFunc(w.Properties, func(p model.Property) bool { return p.Name == broken.Properties[0] })]
+	s, how := broken.Trace.Scenario, manner{states: w.effort}
+	switch {
+	case hasParts(w.Scenario) && broken.Nodes > 0:
+		s = w.switched(broken.scenario)
+	case hasParts(w.Scenario) || broken.Harder:
+		return nil
+	default:
+		how = manner{minimize: true}
+	}
+	report, err := w.ask(ctx, s, how, property)
+	if err == nil && refuted(report.Properties[0]) && w.blames(ctx, report.Properties[0].Trace, property) {
+		broken.Trace = report.Properties[0].Trace
+	}
+	return err
+}
+
+// blames reports whether a counterexample is the switch's doing: in another cluster the property may fail either way.
+func (w *switcher) blames(ctx context.Context, t *traces.Trace, p model.Property) bool {
+	report, err := w.quickly(ctx, switched(t.Scenario, w.Name, !w.On), p)
+	return err == nil && report.Properties[0].Verdict != explore.Violated
 }

@@ -1,105 +1,20 @@
 package lesson
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/internal/wording"
-	"github.com/recount/recount/explore/sweep"
-	"github.com/recount/recount/model/fault"
 	"github.com/recount/recount/traces"
 )
-
-// Summary is the cell's verdict in a few words. The number of a violation is its steps.
-func (c TrialCell) Summary() string { return sweep.CellOf(c.Result).String() }
-
-func (l *Lapse) String() string {
-	if l == nil {
-		return "No lemma gives way."
-	}
-	if l.Step == 0 {
-		return fmt.Sprintf("Lemma %s is false from the start: %s", l.Lemma, l.Why)
-	}
-	return fmt.Sprintf("Lemma %s gives way first, at step %d: %s", l.Lemma, l.Step, l.Why)
-}
-
-// Switch returns the flag that switches the rule.
-func (r RuleEffect) Switch() string {
-	if r.On {
-		return "--without " + r.Name
-	}
-	return "--with " + r.Name
-}
-
-// Findings says in sentences what comes of the switch.
-func (r RuleEffect) Findings() (findings []string) {
-	tell := func(verb string, shifts []Shift) {
-		for len(shifts) > 0 {
-			properties := shifts[0].Properties
-			var faults []string
-			shifts = slices.DeleteFunc(slices.Clone(shifts), func(s Shift) bool {
-				same := slices.Equal(s.Properties, properties)
-				if same {
-					faults = append(faults, s.Fault)
-				}
-				return same
-			})
-			findings = append(findings, fmt.Sprintf("That %s %s under %s.", verb, traces.List(properties), strings.Join(faults, ", or ")))
-		}
-	}
-	tell("breaks", r.Breaks)
-	tell("repairs", r.Repairs)
-	if r.Undecided > 0 {
-		findings = append(findings, fmt.Sprintf("%s could not be compared.", traces.Count(r.Undecided, "verdict")))
-	} else if len(findings) == 0 {
-		findings = []string{"That changes no verdict."}
-	}
-	for _, c := range r.Costs {
-		before, after := strings.TrimSuffix(c.Before.String(), ", without bound"), strings.TrimSuffix(c.After.String(), ", without bound")
-		if before != after {
-			findings = append(findings, fmt.Sprintf("Under %s a run then sends %s messages, instead of %s.", c.Fault, after, before))
-		} else {
-			findings = append(findings, fmt.Sprintf("Under %s a run still sends %s messages.", c.Fault, after))
-		}
-	}
-	return findings
-}
-
-// Summary says in a sentence whether the lemmas are enough.
-func (im *Implication) Summary() string {
-	switch im.Verdict {
-	case explore.Holds:
-		return fmt.Sprintf("Together they imply %s, in every combination of %s and %s, reachable or not.",
-			im.Property, traces.Count(im.LocalStates, "local state"), traces.Count(im.Messages, "message"))
-	case explore.Violated:
-		return fmt.Sprintf("They are too weak to imply %s. All are true of this combination, which need not be reachable, yet %s:",
-			im.Property, cmp.Or(im.Reason, "it is false"))
-	default:
-		return fmt.Sprintf("Whether they imply %s is undecided: %s.", im.Property, im.Reason)
-	}
-}
-
-// Summary says in a sentence whether the node takes part, and when it can lead.
-func (p Prospect) Summary() string {
-	part := map[explore.Verdict]string{explore.Holds: "takes part", explore.Violated: "takes no part", explore.Incomplete: "may or may not take part"}[p.TakesPart]
-	lead := map[explore.Verdict]string{explore.Violated: "can never lead, whatever crashes", explore.Incomplete: "may or may not be able to lead"}[p.CanLead]
-	switch {
-	case p.Crashes == nil:
-	case *p.Crashes == 0:
-		lead = "can lead with no crash"
-	default:
-		lead = "can lead after " + fault.Crash.Count(*p.Crashes) + ", and no fewer"
-	}
-	return fmt.Sprintf("%v %s, and %s.", p.Node, part, lead)
-}
 
 // A textWriter builds the text of a lesson.
 type textWriter struct {
 	strings.Builder
-	style traces.Style
+	style  traces.Style
+	lesson *Lesson
 }
 
 func (w *textWriter) line(indent int, tone traces.Tone, text string) {
@@ -112,16 +27,31 @@ func (w *textWriter) heading(text string) {
 	w.WriteString("\n" + w.style.Paint(traces.Strong, "== "+text+" ==") + "\n")
 }
 
-// brief tells a run by its headlines alone.
+// brief tells the setting of a run, and then the run by its headlines alone.
 func (w *textWriter) brief(t *traces.Trace) {
+	w.line(4, traces.Faint, w.lesson.setting(t))
 	for line := range strings.Lines(t.Brief(w.style)) {
 		w.WriteString("  " + line)
 	}
 }
 
+// grid writes a table, indented by two spaces more than a line.
+func (w *textWriter) grid(rows [][]wording.Span) {
+	for line := range strings.Lines(wording.Grid(w.style, rows)) {
+		w.WriteString("  " + line)
+	}
+}
+
+func spans(tone traces.Tone, texts ...string) (row []wording.Span) {
+	for _, text := range texts {
+		row = append(row, wording.In(tone, text))
+	}
+	return row
+}
+
 // Text returns the lesson. Only the normal run is told in full.
 func (l *Lesson) Text(style traces.Style) string {
-	w := &textWriter{style: style}
+	w := &textWriter{style: style, lesson: l}
 	w.line(0, traces.Strong, l.Protocol+": "+wording.Scenario(l.Scenario))
 	w.line(0, traces.Plain, l.Doc)
 	if len(l.Outline) > 0 {
@@ -132,9 +62,30 @@ func (l *Lesson) Text(style traces.Style) string {
 	}
 	if l.NormalRun != nil {
 		w.heading("A normal run")
+		w.line(2, traces.Faint, l.setting(l.NormalRun))
 		w.WriteString(l.NormalRun.Story(style))
 	}
 	l.writeTrials(w)
+	l.writeRules(w)
+	if l.Timing != nil {
+		l.Timing.write(w)
+	}
+	if l.Chance != nil {
+		l.Chance.write(w)
+	}
+	l.writeLemmas(w)
+	w.heading("Who can win")
+	for _, p := range l.Nodes {
+		w.line(2, traces.Plain, p.Summary())
+	}
+	if len(l.Undecided) > 0 {
+		w.heading("Left undecided")
+		w.line(2, traces.Warning, strings.Join(l.Undecided, " "))
+	}
+	return w.String()
+}
+
+func (l *Lesson) writeRules(w *textWriter) {
 	if len(l.Rules) > 0 {
 		w.heading("Why each rule is there")
 	}
@@ -144,16 +95,71 @@ func (l *Lesson) Text(style traces.Style) string {
 		for _, finding := range r.Findings() {
 			w.line(4, traces.Plain, finding)
 		}
-		if len(r.Breaks) > 0 && r.Breaks[0].Trace != nil {
-			w.brief(r.Breaks[0].Trace)
+		if shown := r.shown(); shown != nil {
+			w.brief(shown.Trace)
 		}
 	}
-	l.writeLemmas(w)
-	w.heading("Who can win")
-	for _, p := range l.Nodes {
+	w.line(2, traces.Faint, l.smallerNote())
+	for _, p := range l.Partners {
+		w.heading(p.Title())
 		w.line(2, traces.Plain, p.Summary())
+		rows := [][]wording.Span{spans(traces.Strong, slices.Insert(p.Columns(), 0, "")...)}
+		for _, row := range p.Rows {
+			cells := spans(traces.Plain, among(row.Fault, row.Nodes))
+			for _, r := range row.Results {
+				cells = append(cells, wording.In(r.Verdict.Tone(), summary(r)))
+			}
+			rows = append(rows, cells)
+		}
+		w.grid(rows)
 	}
-	return w.String()
+}
+
+// write tells each inequality with its limits, and the run just beyond the first.
+func (t *Timing) write(w *textWriter) {
+	w.heading("What it needs of time")
+	w.line(2, traces.Plain, t.Lead())
+	writeLimits := func(limits []Limit) {
+		rows := [][]wording.Span{spans(traces.Strong, "", "as given", "holds at", "fails at")}
+		for _, m := range limits {
+			rows = append(rows, append(spans(traces.Plain, m.Vary, m.Given), wording.In(explore.Holds.Tone(), m.Holds), wording.In(explore.Violated.Tone(), m.Fails)))
+		}
+		w.grid(rows)
+		w.line(4, traces.Strong, limits[0].Title()+":")
+		w.brief(limits[0].Trace)
+	}
+	for _, q := range t.Inequalities {
+		w.WriteString("\n")
+		w.line(4, traces.Strong, q.Text)
+		w.WriteString("\n")
+		w.line(4, traces.Plain, q.Summary())
+		writeLimits(q.Limits)
+	}
+	if len(t.Other) > 0 {
+		w.WriteString("\n")
+		w.line(4, traces.Strong, otherLimitsTitle)
+		writeLimits(t.Other)
+	}
+	for _, note := range t.Notes() {
+		w.line(2, traces.Faint, note)
+	}
+}
+
+func (c *Chance) write(w *textWriter) {
+	w.heading("Why it ends")
+	for _, finding := range c.Findings() {
+		w.line(2, traces.Plain, finding)
+	}
+	w.brief(c.Unlucky)
+	if len(c.Odds) == 0 {
+		return
+	}
+	w.line(2, traces.Plain, oddsTitle+":")
+	draws, chances := spans(traces.Strong, "more than"), spans(traces.Strong, "chance")
+	for _, o := range c.Odds {
+		draws, chances = append(draws, wording.In(traces.Plain, fmt.Sprint(o.Draws))), append(chances, wording.In(traces.Plain, o.Percent()))
+	}
+	w.grid([][]wording.Span{draws, chances})
 }
 
 func (l *Lesson) writeTrials(w *textWriter) {
@@ -165,7 +171,11 @@ func (l *Lesson) writeTrials(w *textWriter) {
 	for _, t := range l.Trials {
 		row := []wording.Span{wording.In(traces.Plain, t.Fault)}
 		for _, c := range t.Cells {
-			row = append(row, wording.In(c.Verdict.Tone(), c.Summary()))
+			text := c.Summary()
+			if c.Smaller != nil {
+				text += " (" + c.Smaller.String() + ")"
+			}
+			row = append(row, wording.In(c.Verdict.Tone(), text))
 		}
 		if t.NeverFired {
 			row = append(row, wording.In(traces.Warning, "(the fault never fired)"))
@@ -176,7 +186,7 @@ func (l *Lesson) writeTrials(w *textWriter) {
 	for _, sentence := range l.LeftOut {
 		w.line(2, traces.Warning, sentence)
 	}
-	w.line(2, traces.Faint, "A number is the steps of the smallest counterexample, which may need fewer nodes.")
+	w.line(2, traces.Faint, l.legend())
 	if len(l.Assumptions) > 0 {
 		w.line(2, traces.Faint, "Where no fault says otherwise: "+strings.Join(l.Assumptions, "; ")+".")
 	}
@@ -209,7 +219,7 @@ func (c TrialCell) toldWith(other TrialCell) bool {
 }
 
 func (l *Lesson) writeCell(w *textWriter, title string, c TrialCell) {
-	if c.Verdict == explore.Holds {
+	if c.Verdict != explore.Violated {
 		return
 	}
 	w.WriteString("\n")

@@ -1,0 +1,175 @@
+package lesson
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/recount/recount/explore"
+	"github.com/recount/recount/explore/cost"
+	"github.com/recount/recount/explore/internal/subject"
+	"github.com/recount/recount/invariants"
+	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
+)
+
+// How long one check may take, unless the options say. With a clock, one that is not over soon seldom ends at all.
+const (
+	defaultTimeout = 10 * time.Second
+	clockTimeout   = 4 * time.Second
+)
+
+// The most states of a quick check, by what a state costs. Each is about half a second's work.
+const (
+	quickStates = 900_000
+	// Lowering epochs and renumbering stamps is part of every step.
+	quickRenumbered = 150_000
+	quickZones      = 30_000
+	quickReal       = 20_000
+)
+
+// laneMemory is the least memory that is worth giving to one of several checks that run side by side.
+const laneMemory = 256 << 20
+
+// A checker makes the many checks of one lesson: side by side, and none of them twice.
+//
+// Most checks are quick ones. Those search with one worker and stop at a number of states, not at a time,
+// so what they find does not depend on the machine or on what runs beside them.
+type checker struct {
+	*subject.Subject
+	workers int
+	timeout time.Duration
+	// source is explore.Options.Source.
+	source string
+	// effort is the most states of a quick check.
+	effort int64
+	// lanes holds a token for each check that is running.
+	lanes chan struct{}
+
+	checked memo[*explore.Report]
+	counted memo[*cost.Cost]
+}
+
+// A memo makes each answer once, however many goroutines ask for it.
+type memo[T any] struct {
+	mu    sync.Mutex
+	known map[string]func() (T, error)
+}
+
+func (m *memo[T]) get(key string, find func() (T, error)) (T, error) {
+	m.mu.Lock()
+	if m.known == nil {
+		m.known = map[string]func() (T, error){}
+	}
+	if m.known[key] == nil {
+		m.known[key] = sync.OnceValues(find)
+	}
+	answer := m.known[key]
+	m.mu.Unlock()
+	return answer()
+}
+
+func newChecker(ctx context.Context, s *subject.Subject, o explore.Options) (*checker, error) {
+	c := &checker{Subject: new(*s), workers: subject.Workers(o.Workers), timeout: defaultTimeout, source: o.Source}
+	lanes := max(1, min(c.workers, int(s.MaxMemory/laneMemory)))
+	program, err := subject.Supervised(context.WithoutCancel(ctx), s, func(p *rules.Program) (*rules.Program, error) { return p, nil })
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Info.Real:
+		c.effort, lanes = quickReal, 1 // a library may keep state of its own
+	case program.Clock != nil:
+		c.effort, c.timeout = quickZones, clockTimeout
+	case program.Settle != nil:
+		c.effort = quickRenumbered
+	default:
+		c.effort = quickStates
+	}
+	c.effort *= max(1, int64(o.Timeout/defaultTimeout))
+	c.timeout = cmp.Or(o.Timeout, c.timeout)
+	c.lanes = make(chan struct{}, lanes)
+	if s.Progress != nil {
+		var mu sync.Mutex
+		began := time.Now()
+		c.Progress = func(p explore.Progress) {
+			mu.Lock()
+			defer mu.Unlock()
+			p.Elapsed = time.Since(began)
+			s.Progress(p)
+		}
+	}
+	return c, nil
+}
+
+// A manner is how a check is made.
+type manner struct {
+	// states, unless 0, makes it a search that stops at so many. Otherwise it has every engine.
+	states int64
+	// beside is how many checks share the workers and the memory, itself included. If 0, as many as can.
+	beside   int
+	minimize bool
+	// vacuous lets a property hold although it could not have failed.
+	vacuous bool
+}
+
+// quickly makes a quick check. If there are too many states for that, its report says that it stopped.
+func (c *checker) quickly(ctx context.Context, s model.Scenario, properties ...model.Property) (*explore.Report, error) {
+	return c.ask(ctx, s, manner{states: c.effort}, properties...)
+}
+
+// ask checks some properties in a scenario. The report is shared with all who ask the same.
+func (c *checker) ask(ctx context.Context, s model.Scenario, how manner, properties ...model.Property) (*explore.Report, error) {
+	s, err := s.Resolve(c.Info)
+	if err != nil {
+		return nil, err
+	}
+	key := fmt.Sprintf("%v %v %q", s, how, invariants.Names(properties))
+	return c.checked.get(key, func() (*explore.Report, error) { return c.check(ctx, c.Asking(s, properties...), how) })
+}
+
+func (c *checker) check(ctx context.Context, s *subject.Subject, how manner) (*explore.Report, error) {
+	o, leave := c.enter(s, how)
+	defer leave()
+	return explore.Check(ctx, s, o)
+}
+
+// enter waits for a lane, and gives a subject its limits there. Call leave when the work is over.
+func (c *checker) enter(s *subject.Subject, how manner) (o explore.Options, leave func()) {
+	c.lanes <- struct{}{}
+	sharing := min(cap(c.lanes), cmp.Or(how.beside, cap(c.lanes)))
+	s.MaxMemory /= int64(sharing)
+	s.MaxStates, s.AllowVacuous, s.KeepNodes = how.states, how.vacuous, hasParts(c.Scenario)
+	o = explore.Options{Workers: c.workers / sharing, Timeout: c.timeout, Minimize: how.minimize, Source: c.source}
+	if how.states > 0 {
+		o.Engine, o.Workers = explore.Explicit, 1
+	}
+	return o, func() { <-c.lanes }
+}
+
+// each calls work for every index below n, side by side. An error ends the others' context, and that of the lowest index is returned.
+func each(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	errs := make([]error, n)
+	var running sync.WaitGroup
+	for i := range n {
+		running.Go(func() {
+			errs[i] = work(ctx, i)
+			if errs[i] != nil {
+				cancel()
+			}
+		})
+	}
+	running.Wait()
+	return cmp.Or(errs...)
+}
+
+// unlessLimit returns an error unless it says only that a limit was reached.
+func unlessLimit(ctx context.Context, err error) error {
+	if _, isLimit := subject.Limit(ctx, err); isLimit {
+		return nil
+	}
+	return err
+}
