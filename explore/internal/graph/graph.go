@@ -31,17 +31,14 @@ const settledFlag = 1 << 31
 
 // An Ending is what is done to a state after a step.
 type Ending struct {
-	// Settling is the ID of the outcome of Program.Settle, or Unsettled.
+	// Settling is the ID of the outcome of Program.Settle, or tables.Unsettled.
 	Settling uint32
 	// Renaming is what Program.Symmetry then does.
 	Renaming rules.Permutation
 }
 
-// Unsettled says that Program.Settle leaves a state as it is.
-const Unsettled = ^uint32(0)
-
 // NoEnding is that of a step after which nothing is done.
-var NoEnding = Ending{Unsettled, rules.Identity}
+var NoEnding = Ending{tables.Unsettled, rules.Identity}
 
 // A settledStep is the ID of a step's outcome, with its ending.
 type settledStep struct {
@@ -108,7 +105,7 @@ func (g *Graph) ending(a Arc) Ending {
 
 // settling returns the outcome of Program.Settle that an arc ends with, or nil.
 func (g *Graph) settling(a Arc) *tables.Outcome {
-	if e := g.ending(a); e.Settling != Unsettled {
+	if e := g.ending(a); e.Settling != tables.Unsettled {
 		return g.Tables.Outcomes[e.Settling]
 	}
 	return nil

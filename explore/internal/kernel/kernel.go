@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/recount/recount/explore/internal/memory"
+	"github.com/recount/recount/explore/internal/tables"
 	"github.com/recount/recount/model/rules"
 )
 
@@ -19,9 +20,6 @@ type Edge struct {
 	From uint8
 	Via  uint32
 }
-
-// Unsettled stands in Kernel.Settlings for a successor that Program.Settle leaves as it is.
-const Unsettled = ^uint32(0)
 
 // A Cut is an enabled step that has no successor.
 type Cut struct {
@@ -43,7 +41,7 @@ type Kernel struct {
 	Words, Width int
 	// Edges has an entry for each successor.
 	Edges []Edge
-	// Settlings, if the program has a Settle rule, holds for each successor the ID of that rule's outcome, or Unsettled.
+	// Settlings, if the program has a Settle rule, holds for each successor the ID of that rule's outcome, or tables.Unsettled.
 	Settlings []uint32
 	// Renamings, if the program has a Symmetry, holds for each successor how its nodes were renamed.
 	Renamings []rules.Permutation
@@ -182,7 +180,7 @@ func (k *Kernel) settle() {
 	s, count := k.settler, len(k.Edges)
 	k.Settlings = grown(k.Settlings, count)
 	for i := range k.Settlings {
-		k.Settlings[i] = Unsettled
+		k.Settlings[i] = tables.Unsettled
 	}
 	for first := 0; first < count; first += Batch {
 		k.stale = s.Run(k.ctx, k.Next[first*k.Words:min(first+Batch, count)*k.Words], k.Words) != nil || s.Words != k.Words
@@ -192,7 +190,7 @@ func (k *Kernel) settle() {
 		}
 		for i, e := range s.Edges {
 			at, next := first+int(e.From), s.Next[i*k.Words:][:k.Words]
-			if k.Settlings[at] == Unsettled {
+			if k.Settlings[at] == tables.Unsettled {
 				copy(k.Next[at*k.Words:], next)
 				k.Settlings[at] = e.Via
 			} else {

@@ -13,6 +13,7 @@ import (
 	"github.com/recount/recount/explore/internal/kernel"
 	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/random"
+	"github.com/recount/recount/explore/internal/tables"
 	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/catalogue/bully"
@@ -101,7 +102,7 @@ func kernelViews(shared *kernel.Shared, k *kernel.Kernel, n int) []view {
 	views := make([]view, n)
 	for i, e := range k.Edges {
 		next := shared.Unpack(k.Next[i*k.Words:][:k.Words])
-		views[e.From].steps = append(views[e.From].steps, describe(shared.Tables.Outcomes[e.Via].Step, rules.NotCut, k.Settlings != nil && k.Settlings[i] != kernel.Unsettled, next))
+		views[e.From].steps = append(views[e.From].steps, describe(shared.Tables.Outcomes[e.Via].Step, rules.NotCut, k.Settlings != nil && k.Settlings[i] != tables.Unsettled, next))
 	}
 	for _, cut := range k.Cuts {
 		views[cut.From].steps = append(views[cut.From].steps, describe(shared.Tables.Outcomes[cut.Via].Step, cut.Kind, false, nil))

@@ -27,7 +27,7 @@ func (s *search) examineRuns(ctx context.Context) error {
 	var fair *graph.Fair
 	recurrent, err := graph.Recurrent(ctx, s.shared.Tables, s.shared.Tables.Outcomes)
 	loops := len(recurrent) > 0
-	if err == nil && loops && slices.ContainsFunc(s.goals, func(g *goal) bool { return g.needsRuns() && g.Kind != rules.LeadsTo }) {
+	if err == nil && slices.ContainsFunc(s.goals, func(g *goal) bool { return g.needsRuns() && g.Kind != rules.LeadsTo }) {
 		r, fair, err = s.fairLoops(ctx, pool, recurrent, false)
 		loops = fair != nil
 	}
@@ -63,11 +63,14 @@ func (s *search) ignoreConditions(of func(*goal) bool) (restore func()) {
 // needsRuns reports whether examineRuns might find something new about a goal.
 func (g *goal) needsRuns() bool { return g.Kind.OfRuns() && !g.ended && (!g.looped || g.restsWithoutQ) }
 
-// fairLoops returns a region that holds every loop of these outcomes, and its fair components. Both are nil if there are none.
+// fairLoops returns a region that holds every loop of these recurrent outcomes, and its fair components. Both are nil if there are none.
 // Unlucky is as in graph.Graph.
-func (s *space) fairLoops(ctx context.Context, pool *memory.Pool, outcomes []*tables.Outcome, unlucky bool) (*region, *graph.Fair, error) {
-	r, err := s.loopRegion(ctx, pool, outcomes)
-	if r == nil {
+func (s *space) fairLoops(ctx context.Context, pool *memory.Pool, recurrent []*tables.Outcome, unlucky bool) (*region, *graph.Fair, error) {
+	if len(recurrent) == 0 {
+		return nil, nil, nil
+	}
+	r, err := s.loopRegion(ctx, pool, recurrent)
+	if err != nil {
 		return nil, nil, err
 	}
 	r.Unlucky = unlucky
@@ -78,18 +81,14 @@ func (s *space) fairLoops(ctx context.Context, pool *memory.Pool, outcomes []*ta
 	return r, fair, nil
 }
 
-// loopRegion returns a region that holds every loop of these outcomes, or nil if the tables rule them out.
+// loopRegion returns a region that holds every loop of these recurrent outcomes.
 //
 // Storing the edges of the whole space would take too much memory. But a loop takes only recurrent
 // steps, and at least one unavoidable step. So it is enough to start from the states that enable an
 // unavoidable step, and follow recurrent ones. If every loop needs a timeout in a quiet cluster,
 // the region grows from the quiet states alone.
-func (s *space) loopRegion(ctx context.Context, pool *memory.Pool, outcomes []*tables.Outcome) (*region, error) {
+func (s *space) loopRegion(ctx context.Context, pool *memory.Pool, recurrent []*tables.Outcome) (*region, error) {
 	t := s.shared.Tables
-	recurrent, err := graph.Recurrent(ctx, t, outcomes)
-	if err != nil || len(recurrent) == 0 {
-		return nil, err
-	}
 	seeds, err := graph.Unavoidable(ctx, t, recurrent)
 	if err != nil {
 		return nil, err

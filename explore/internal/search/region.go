@@ -105,7 +105,7 @@ type successor struct {
 // endingOf returns what was done to one of a kernel's successors after its step.
 func endingOf(k *kernel.Kernel, successor int) graph.Ending {
 	e := graph.NoEnding
-	if k.Settlings != nil && k.Settlings[successor] != kernel.Unsettled {
+	if k.Settlings != nil {
 		e.Settling = k.Settlings[successor]
 	}
 	if k.Renamings != nil {

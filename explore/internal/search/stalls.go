@@ -18,7 +18,11 @@ func (s *space) findStall(ctx context.Context) (string, error) {
 	}
 	pool := &memory.Pool{Budget: s.budget}
 	defer pool.Free()
-	r, fair, err := s.fairLoops(ctx, pool, graph.NonIdle(s.shared.Tables.Outcomes), true)
+	recurrent, err := graph.Recurrent(ctx, s.shared.Tables, graph.NonIdle(s.shared.Tables.Outcomes))
+	if err != nil {
+		return "", err
+	}
+	r, fair, err := s.fairLoops(ctx, pool, recurrent, true)
 	if fair == nil {
 		return "", err
 	}

@@ -57,6 +57,9 @@ type Outcome struct {
 	Touches []rules.Slot
 }
 
+// Unsettled stands for the ID of an outcome of Program.Settle, where that leaves a state as it is.
+const Unsettled = ^uint32(0)
+
 // An Answer is what a probe gave.
 type Answer struct {
 	Probe *rules.Probe
