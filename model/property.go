@@ -83,7 +83,7 @@ func EachPair[V Viewer[V]](test func(v V, a, b ID) bool) Predicate {
 }
 
 // EachMessage makes the predicate that test is true of every message in flight.
-// The prover covers it, unlike one that ranges over [Cluster.InFlight].
+// The prover covers it more cheaply than one that ranges over [Cluster.InFlight].
 func EachMessage[S, M any](test func(Cluster[S, M], Envelope[M]) bool) Predicate {
 	if test == nil {
 		return Predicate{}

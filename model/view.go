@@ -206,7 +206,7 @@ func (c Cluster[S, M]) Messages(from, to ID) (messages []M) {
 	return messages
 }
 
-// InFlight returns every message in every channel. The prover cannot cover a predicate that calls it; see [EachMessage].
+// InFlight returns every message in every channel. The prover reaches larger clusters with [EachMessage].
 func (c Cluster[S, M]) InFlight() (envelopes []Envelope[M]) {
 	for _, ch := range c.cluster().Channels() {
 		for _, m := range c.Messages(ch.From, ch.To) {
