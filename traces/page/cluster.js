@@ -16,7 +16,7 @@ class ClusterPicture {
   #flights = make("ul", "flights");
   #leaving = make("ul", "leaving");
   #ring = make("div", "ring", this.#lines, this.#nodes, this.#dots);
-  element = make("div", "cluster", this.#ring, this.#flights, this.#leaving);
+  element = make("div", "cluster", this.#ring, this.#leaving, this.#flights);
 
   #cluster;
   #scene;
@@ -181,7 +181,7 @@ class ClusterPicture {
     this.element.classList.add("listed");
     this.element.classList.toggle("tall", this.#room.w < 1.25 * this.#room.h);
     // The list takes as little of the room as it can, and gives up the size of its text before it takes more than half.
-    for (const [size, share] of [[1.15, 36], [1, 36], [1, 48], [1, 60], [1, 72]]) {
+    for (const [size, share] of [[1.45, 36], [1.3, 36], [1.15, 36], [1, 36], [1, 48], [1, 60], [1, 72]]) {
       this.#flights.style.fontSize = `${size}em`;
       this.element.style.setProperty("--share", `${share}%`);
       if (!overflows(this.#flights)) break;
@@ -206,7 +206,7 @@ class ClusterPicture {
       const ghost = this.#leaving.appendChild(element);
       ghost.classList.toggle("lost", !arrives);
       const frames = arrives ? [placed(box), { ...atNode(received.to, box), opacity: 1, offset: 0.8 }, { ...atNode(received.to, box), opacity: 0 }] : { opacity: [1, 0] };
-      ghost.animate(frames, { duration: arrives ? duration : 2 * duration, easing: "ease-in" }).onfinish = () => ghost.remove();
+      ghost.animate(frames, { duration: arrives ? duration : 2 * duration, easing: "ease-in", fill: "forwards" }).onfinish = () => ghost.remove();
     }
     for (const { element, messages, box, isDot } of this.#travellers) {
       const was = before.find((old) => old.isDot === isDot && old.messages.some((m) => messages.some(({ id }) => id === m.id)));

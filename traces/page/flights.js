@@ -29,7 +29,7 @@ function payload(text, passedOn) {
 
 function card(messages, nodes, passedOn) {
   const [first] = messages, times = (list) => (list.length > 1 ? `×${list.length}` : "");
-  const receivers = groups(messages, (m) => m.to).map((list) => nodes[list[0].to].name + times(list));
+  const receivers = groups(messages, (m) => m.to).sort(([a], [b]) => a.to - b.to).map((list) => nodes[list[0].to].name + times(list));
   const route = make("span", "route", `${nodes[first.from].name} → ${receivers.join(" ")}`);
   return { messages, element: make("li", hue(first), route, " ", ...payload(first.text, passedOn)) };
 }

@@ -124,8 +124,10 @@ class Player {
   #arrange() {
     const { panes, caption, side } = this.#parts, { cluster, frames } = this.#reel, root = this.#root;
     const main = cluster ? "Nodes" : "State", beside = getComputedStyle(panes).getPropertyValue("--beside").trim() === "1";
-    const roomy = beside && (!cluster || (this.#views.Diagram.span + 2) * fontSize(side) <= 0.37 * panes.clientWidth);
-    const view = this.#chosen && !this.#tabs[this.#chosen].hidden ? this.#chosen : !roomy ? main : cluster ? "Diagram" : "Story";
+    // Unasked, the diagram stands beside the cluster only if it is slim, and the cluster does not need the room for its messages.
+    const slim = (this.#views.Diagram.span + 2) * fontSize(side) <= 0.37 * panes.clientWidth;
+    const second = !cluster ? "Story" : slim && frames.every(({ scene }) => !(scene.flights?.length > 12)) ? "Diagram" : main;
+    const view = this.#chosen && !this.#tabs[this.#chosen].hidden ? this.#chosen : beside ? second : main;
     panes.classList.toggle("split", view !== main);
     for (const [name, tab] of Object.entries(this.#tabs)) tab.ariaPressed = name === view;
     for (const [name, { element }] of Object.entries(this.#views)) element.hidden = name !== view && name !== main;
@@ -135,7 +137,7 @@ class Player {
     const longest = [...frames.keys()].sort((a, b) => length(frames[b]) - length(frames[a])).slice(0, 4);
     caption.style.minHeight = "";
     const heights = [...longest, this.last].map((step) => (this.#tell(step), caption.offsetHeight));
-    caption.style.minHeight = `${Math.min(Math.max(...heights), 0.2 * root.clientHeight)}px`;
+    caption.style.minHeight = `${Math.max(0, ...heights.filter((height) => height <= 0.2 * root.clientHeight))}px`;
   }
 }
 
