@@ -12,6 +12,7 @@ import (
 	"github.com/recount/recount/explore/internal/mdd"
 	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/tables"
+	"github.com/recount/recount/explore/internal/yield"
 	"github.com/recount/recount/model/rules"
 )
 
@@ -211,6 +212,7 @@ func (p *prover) conclude(ctx context.Context) error {
 func (p *prover) wave(parent context.Context, worlds []rules.Value, visit func(context.Context, rules.Value) error) error {
 	ctx, fail := context.WithCancelCause(parent)
 	defer fail(nil)
+	ctx = yield.Context(ctx)
 	var next atomic.Int64
 	var done sync.WaitGroup
 	for range min(p.Workers, len(worlds)) {

@@ -10,6 +10,7 @@ import (
 	"github.com/recount/recount/explore/internal/prover"
 	"github.com/recount/recount/explore/internal/runs"
 	"github.com/recount/recount/explore/internal/search"
+	"github.com/recount/recount/explore/internal/yield"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/rules"
 )
@@ -69,6 +70,7 @@ func (j *Job) Run(ctx context.Context, work func(context.Context) error) (stoppe
 func (j *Job) Supervise(ctx context.Context, b model.Build, engine func(context.Context, *rules.Program) error) error {
 	ctx, stop := j.Budget.Watch(ctx)
 	defer stop()
+	ctx = yield.Context(ctx)
 	b.Guard = new(rules.Guard)
 	err := b.Guard.Supervise(ctx, j.Patience, func() error {
 		program, err := j.EngineProgram(b)
