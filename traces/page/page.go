@@ -48,12 +48,17 @@ type Page struct {
 	Style, Script string
 	// Live lets the script call the server that the page came from.
 	Live bool
+	// Wasm lets the script run WebAssembly, and start workers from text that it holds.
+	Wasm bool
 }
 
 // HTML returns the whole document.
 func (p Page) HTML() string {
 	style, script := unixLines(pictureStyle+playerStyle+clusterStyle+p.Style), unixLines(ownScript()+p.Script)
 	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + digest(style) + "; script-src " + digest(script)
+	if p.Wasm {
+		policy += " 'wasm-unsafe-eval'; worker-src blob:"
+	}
 	if p.Live {
 		policy += "; connect-src 'self'"
 	}
