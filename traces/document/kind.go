@@ -22,6 +22,8 @@ const (
 	LessonPage Kind = "a lesson's page"
 	Plot       Kind = "a plot of costs"
 	AuditPage  Kind = "an audit's page"
+	LivePage   Kind = "an exported live page"
+	Checker    Kind = "a live page's checker"
 )
 
 const (
@@ -36,6 +38,8 @@ var signatures = []struct {
 	pattern string
 }{
 	{TracePage, pageStart + `<main class="alone">`},
+	{LivePage, pageStart + `<main class="live">`},
+	{Checker, `\A\x1f.\x08\x10(?s:.{6})recount checker\x00`}, // gzip, with that comment
 	{LessonPage, pageStart},
 	{AuditPage, `\A<!doctype html>\n(?s:.*)<meta name="generator" content="recount audit">`},
 	{AuditPage, `\A<!doctype html>\n(?s:.*)<title>Porcupine</title>(?s:.*)<pre id="verdict" `},
