@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -147,12 +146,8 @@ input or a faulty model; 3 nothing is violated but something is undecided.`,
 }
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == build.Module {
-				return cmp.Or(module.Version, "(devel)")
-			}
-		}
+	if module := build.Linked(); module != nil {
+		return cmp.Or(module.Version, "(devel)")
 	}
 	return "(devel)"
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/recount/recount/cmd/internal/live"
 	"github.com/recount/recount/cmd/internal/server"
 	"github.com/recount/recount/explore/simulate"
 	"github.com/recount/recount/model"
@@ -28,8 +30,12 @@ delivery and fault, watch the properties, ask whether the run can still fail,
 and save it. With a clock, you also choose when to let time pass. Given a trace,
 it goes on from any of its steps. Ctrl-C ends it.
 
+If a property can fail, the page poses that as a challenge. With --export, serve
+writes the page as static files, which need nothing but a browser.
+
 ` + protocolHelp,
 		Example: `  recount serve bully --recoveries 1
+  recount serve bully --recoveries 1 --export site
   recount serve traces/agreement.json
   recount serve testdata/agreement.json --protocol ./myproto --port 8080`,
 		Args: oneArgument,
@@ -39,19 +45,26 @@ it goes on from any of its steps. Ctrl-C ends it.
 		},
 	}
 	scenario, run, protocol := a.addScenarioFlags(c, false), a.addCheckFlags(c), addProtocolFlag(c)
-	c.Flags().Lookup("timeout").Usage = fmt.Sprintf(`time to spend on "can it still fail?" (default %v)`, defaultOutlookTime)
+	c.Flags().Lookup("timeout").Usage = fmt.Sprintf(`time to spend on "can it still fail?", and on finding challenges (default %v)`, defaultOutlookTime)
 	port := 0
 	c.Flags().Var(parsed("N", "", &port, parsePort), "port", "port to listen on (default any that is free)")
+	folder := ""
+	c.Flags().Var(parsed("DIR", "", &folder, parsePath), "export", "write the page as static files, for any web host, and do not serve it")
+	cobra.CheckErr(c.MarkFlagDirname("export"))
 	c.RunE = func(c *cobra.Command, args []string) error {
 		run.options.Timeout = cmp.Or(run.options.Timeout, defaultOutlookTime)
 		ctx, options := c.Context(), run.options
+		if folder != "" {
+			if c.Flags().Changed("port") {
+				return errors.New("--export starts no server, so it takes no --port")
+			}
+			if err := checkExport(folder, options); err != nil {
+				return err
+			}
+		}
 		m, trace, err := a.openServed(args[0], *protocol, scenario)
 		if err != nil {
 			return err
-		}
-		// The runs that the page loads have the rules and settings changed already.
-		resume := func(ctx context.Context, t *traces.Trace) (*simulate.Position, error) {
-			return simulate.Resume(ctx, m, t, run.options)
 		}
 		options.Scenario = scenario.of(m.Describe())
 		var start *simulate.Position
@@ -63,18 +76,26 @@ it goes on from any of its steps. Ctrl-C ends it.
 		if err != nil {
 			return err
 		}
-		listener, err := server.Listen(ctx, port)
-		if err != nil {
-			return fmt.Errorf("cannot serve: %w", err)
+		if folder != "" {
+			return a.export(ctx, folder, cmp.Or(*protocol, args[0]), start, options)
 		}
-		defer listener.Close()
-		if err := a.print("http://" + listener.Addr().String() + "/\n"); err != nil {
-			return err
-		}
-		a.warn("Open that in a browser. Ctrl-C ends it.\n")
-		return server.Serve(ctx, listener, server.New(start, resume))
+		return a.serve(ctx, port, start)
 	}
 	return c
+}
+
+func (a *App) serve(ctx context.Context, port int, start *simulate.Position) error {
+	listener, err := server.Listen(ctx, port)
+	if err != nil {
+		return fmt.Errorf("cannot serve: %w", err)
+	}
+	defer listener.Close()
+	if err := a.print("http://" + listener.Addr().String() + "/\n"); err != nil {
+		return err
+	}
+	a.warn("Open that in a browser. Ctrl-C ends it.\n")
+	hunt := sync.OnceValue(func() *live.Hunt { return live.StartHunt(ctx, start) }) // not until a page asks
+	return server.Serve(ctx, listener, server.New(live.NewSession(start, func() live.Challenges { return hunt().Known() })))
 }
 
 // openServed returns the model that serve's argument stands for, and the trace if it is one.

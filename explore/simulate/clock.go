@@ -98,12 +98,12 @@ func (p *Position) Wait(ctx context.Context, until traces.Time) (*Position, erro
 	case len(p.Clock.pending) == 0:
 		return nil, errors.New("there is nothing to wait for")
 	}
-	return p.simulator.position(ctx, func(plain *rules.Program) (*runs.Run, error) {
+	return p.simulator.position(ctx, p.route, func(plain *rules.Program) (*runs.Run, error) {
 		run, err := runs.Follow(plain, p.trail.Path())
 		if err != nil {
 			return nil, err
 		}
-		run.Times = append(slices.Clone(p.times[:len(run.Steps)]), time.Duration(until))
+		run.Times = append(slices.Clone(p.route.Times[:len(run.Steps)]), time.Duration(until))
 		if flawed, why := run.Course().Check(run.Times); flawed >= 0 {
 			return nil, fmt.Errorf("time cannot pass until %v: %s", until, why)
 		}

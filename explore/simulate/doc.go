@@ -7,4 +7,6 @@
 //
 // [Position.Outlook] checks every run that goes on from a position. Asking it after each move finds
 // the step after which a failure is no longer possible.
+//
+// A [Route] is a position in a few numbers, which another process can [Position.Follow] to the same place.
 package simulate

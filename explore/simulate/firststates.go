@@ -31,7 +31,7 @@ func (p *Position) Choose(ctx context.Context, index int) (*Position, error) {
 	if index < 0 || index >= p.FirstStates {
 		return nil, fmt.Errorf("there is no first state %d", index)
 	}
-	return p.simulator.beginAt(ctx, index)
+	return p.simulator.follow(ctx, Route{First: index})
 }
 
 // Restart returns the position that Begin does.

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/internal/runs"
 	"github.com/recount/recount/explore/internal/subject"
 	"github.com/recount/recount/explore/internal/timing"
@@ -41,7 +40,9 @@ type Position struct {
 
 	simulator *simulator
 	trail     runs.Trail
-	times     timing.Times
+	route     Route
+	// waits has an entry for each standing.
+	waits []wait
 	// offered is how many steps the rules offer, whatever the time.
 	offered int
 	// run holds the run, with its program, until the first Take claims it and adds a step. A later one follows the trail instead.
@@ -66,6 +67,8 @@ type Standing struct {
 	Kind rules.Kind `json:"kind"`
 	// Decided says that the run violates it or, for rules.Sometimes, bears witness to it.
 	Decided bool `json:"decided"`
+	// Steps, if Decided, is how many of the run's steps that took.
+	Steps int `json:"steps,omitempty"`
 	// Now says whether what it asks for is true of the last state. For rules.Terminates that is being at rest.
 	Now bool `json:"now"`
 	// Why explains Decided, or else Now being false. It may be empty.
@@ -81,15 +84,17 @@ func (p *Position) Take(ctx context.Context, move int) (*Position, error) {
 		return nil, errors.New("the move cannot be taken: " + why)
 	}
 	s, index := p.simulator, p.Moves[move].index
+	route := p.route
+	route.Moves = append(slices.Clip(route.Moves), index)
 	if run := p.run.Swap(nil); run != nil {
 		return subject.Guarded(ctx, s.Subject, run.Program.Guard, func() (*Position, error) {
 			if err := p.extend(run, index); err != nil {
 				return nil, err
 			}
-			return s.positionAfter(run)
+			return s.positionAfter(run, route)
 		})
 	}
-	return s.position(ctx, func(plain *rules.Program) (*runs.Run, error) {
+	return s.position(ctx, route, func(plain *rules.Program) (*runs.Run, error) {
 		run, err := runs.Follow(plain, p.trail.Path())
 		if err != nil {
 			return nil, err
@@ -106,7 +111,7 @@ func (p *Position) extend(run *runs.Run, index int) error {
 	}
 	run.Steps = append(run.Steps, steps[index])
 	if p.Clock != nil {
-		run.Times = append(slices.Clone(p.times), time.Duration(p.Clock.Now))
+		run.Times = append(slices.Clone(p.route.Times), time.Duration(p.Clock.Now))
 	}
 	// A run that comes back to a state is a loop, which may be all it takes.
 	run.Loop = run.Revisit()
@@ -121,37 +126,14 @@ func (p *Position) Rewind(ctx context.Context, steps int) (*Position, error) {
 	if steps == len(p.Trace.Steps) {
 		return p, nil
 	}
-	return p.simulator.position(ctx, func(plain *rules.Program) (*runs.Run, error) {
+	route := p.route
+	route.Moves = route.Moves[:steps]
+	return p.simulator.position(ctx, route, func(plain *rules.Program) (*runs.Run, error) {
 		run, err := runs.Follow(plain, p.trail.First(steps).Path())
 		if err != nil {
 			return nil, err
 		}
-		run.Times = p.times.Before(steps)
+		run.Times = timing.Times(p.route.Times).Before(steps)
 		return run, nil
 	})
-}
-
-// Outlook checks the runs that go on from here, with what is left of the budgets, for at most the options' Timeout.
-// Each of its traces is a whole run that begins with this one. If the position is Unchosen, it checks the runs from every first state.
-func (p *Position) Outlook(ctx context.Context) (*explore.Report, error) {
-	if p.NoOutlook != "" {
-		return nil, errors.New(p.NoOutlook)
-	}
-	if p.Unchosen || p.Clock != nil {
-		return explore.Check(ctx, p.simulator.Subject, p.simulator.options)
-	}
-	s := *p.simulator.Subject
-	s.From = new(p.trail.Path())
-	s.AllowVacuous = true
-	report, err := explore.Check(ctx, &s, p.simulator.options)
-	if err != nil {
-		return nil, err
-	}
-	for i, standing := range p.Standings {
-		r := &report.Properties[i]
-		if standing.Kind == rules.LeadsTo && !standing.Now && r.Verdict == explore.Holds {
-			*r = explore.Result{Name: r.Name, Doc: r.Doc, Verdict: explore.Incomplete, Reason: "a wait may have begun before this step"}
-		}
-	}
-	return report, nil
 }

@@ -3,7 +3,6 @@ package simulate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -52,32 +51,26 @@ func Resume(ctx context.Context, m model.Model, t *traces.Trace, o explore.Optio
 	}
 	o.Foreign = o.Foreign || t.Foreign
 	if len(o.Properties) == 0 && t.Property != "" {
-		o.Properties = append([]string{t.Property}, invariants.Names(invariants.Promised(m.Describe()))...)
+		o.Properties = append(invariants.Names(invariants.Promised(m.Describe())), t.Property)
 	}
 	s, err := newSimulator(m, o)
 	if err != nil {
 		return nil, err
 	}
-	return s.position(ctx, func(plain *rules.Program) (*runs.Run, error) {
-		run, obstacle, err := runs.Retrace(ctx, plain, t)
-		if err != nil {
-			return nil, err
-		}
-		if obstacle != "" {
-			return nil, fmt.Errorf("the trace is no longer possible from step %d, because %s", len(run.Steps)+1, obstacle)
-		}
-		run.Retime(t)
-		return run, nil
-	})
+	route, err := s.routeOf(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return s.follow(ctx, *route)
 }
 
 func (s *simulator) begin(ctx context.Context) (*Position, error) {
 	return subject.Supervised(ctx, s.Subject, func(plain *rules.Program) (*Position, error) {
 		run := &runs.Run{Program: plain, Start: plain.Initial[0], Loop: runs.NoLoop}
 		if len(plain.Initial) == 1 {
-			return s.positionAfter(run)
+			return s.positionAfter(run, Route{})
 		}
-		p := &Position{Trace: s.Record(run, ""), Moves: []Move{}, FirstStates: len(plain.Initial), Unchosen: true, simulator: s}
+		p := &Position{Trace: s.Record(run, ""), Moves: []Move{}, FirstStates: len(plain.Initial), Unchosen: true, simulator: s, route: Route{First: Unchosen}}
 		p.Trace.Conclusion = "It can begin in any of " + traces.Count(p.FirstStates, "state") + "."
 		for i, open := range slices.Concat(openFields(plain)...) {
 			if open {
@@ -91,23 +84,18 @@ func (s *simulator) begin(ctx context.Context) (*Position, error) {
 	})
 }
 
-func (s *simulator) beginAt(ctx context.Context, index int) (*Position, error) {
-	return s.position(ctx, func(plain *rules.Program) (*runs.Run, error) {
-		return &runs.Run{Program: plain, Start: plain.Initial[index], Loop: runs.NoLoop}, nil
-	})
-}
-
-func (s *simulator) position(ctx context.Context, find func(*rules.Program) (*runs.Run, error)) (*Position, error) {
+func (s *simulator) position(ctx context.Context, route Route, find func(*rules.Program) (*runs.Run, error)) (*Position, error) {
 	return subject.Supervised(ctx, s.Subject, func(plain *rules.Program) (*Position, error) {
 		run, err := find(plain)
 		if err != nil {
 			return nil, err
 		}
-		return s.positionAfter(run)
+		return s.positionAfter(run, route)
 	})
 }
 
-func (s *simulator) positionAfter(run *runs.Run) (*Position, error) {
+// positionAfter returns the position at the end of a run, which takes the route's moves. It fills in the route's loop and times.
+func (s *simulator) positionAfter(run *runs.Run, route Route) (*Position, error) {
 	plain := run.Program
 	run.Remember()
 	steps, err := run.Enabled()
@@ -119,7 +107,7 @@ func (s *simulator) positionAfter(run *runs.Run) (*Position, error) {
 	}
 	p := &Position{
 		AtRest: rules.AtRest(steps), Moves: []Move{}, FirstStates: len(plain.Initial), Clock: clockOf(run),
-		simulator: s, times: run.Times, offered: len(steps), run: new(atomic.Pointer[runs.Run]),
+		simulator: s, offered: len(steps), run: new(atomic.Pointer[runs.Run]),
 	}
 	p.NoOutlook = noOutlook(run, p.Clock)
 	if p.AtRest {
@@ -140,9 +128,13 @@ func (s *simulator) positionAfter(run *runs.Run) (*Position, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.Standings = append(p.Standings, standing)
+		wait, err := waitOf(run, plain.Properties[i])
+		if err != nil {
+			return nil, err
+		}
+		p.Standings, p.waits = append(p.Standings, standing), append(p.waits, wait)
 	}
-	violated, judgement, err := run.Violation(false)
+	violated, judgement, err := violation(run, route.Property)
 	if err != nil {
 		return nil, err
 	}
@@ -153,8 +145,23 @@ func (s *simulator) positionAfter(run *runs.Run) (*Position, error) {
 	if violated >= 0 {
 		judgement.Conclude(p.Trace, plain.Properties[violated])
 	}
+	route.Loop, route.Times = p.Trace.Loop, run.Times
+	p.route = route
 	p.run.Store(run)
 	return p, nil
+}
+
+// violation is run.Violation, except that one property goes before the others.
+func violation(run *runs.Run, first string) (int, runs.Judgement, error) {
+	for i, p := range run.Program.Properties {
+		if p.Name != first || p.Kind == rules.Sometimes {
+			continue
+		}
+		if j, err := run.Judge(p); err != nil || j.Decides {
+			return i, j, err
+		}
+	}
+	return run.Violation(false)
 }
 
 func (s *simulator) standing(run *runs.Run, i int, atRest bool) (Standing, error) {
@@ -172,7 +179,7 @@ func (s *simulator) standing(run *runs.Run, i int, atRest bool) (Standing, error
 		st.Now, st.Why, err = run.Program.Test(p.P, run.Last())
 	}
 	if st.Decided {
-		st.Why = judgement.Why
+		st.Why, st.Steps = judgement.Why, judgement.Steps
 	}
 	return st, err
 }

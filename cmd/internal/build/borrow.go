@@ -138,6 +138,6 @@ func newWork(version *modfile.Go, toolchain *modfile.Toolchain, godebug []*modfi
 }
 
 func (b *builder) useWork(work *modfile.WorkFile) error {
-	b.env = []string{"GOWORK=" + b.inScratch("go.work")}
+	b.env = append(b.env, "GOWORK="+b.inScratch("go.work"))
 	return b.write("go.work", modfile.Format(work.Syntax))
 }

@@ -1,4 +1,4 @@
-// Package build makes a recount command around a user's package, with the Go tool.
+// Package build makes a recount command, or the live page's checker, around a user's package, with the Go tool.
 // The package and all that it imports are compiled from the files that `go build`
 // would use. Nothing is written in the user's module or workspace.
 package build
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -23,26 +24,49 @@ type builder struct {
 	settings settings
 	overlay  overlay
 	scratch  string
+	target   target
 }
+
+// A target is a kind of program that can be built around a model.
+type target struct {
+	// entry is the package of recount that the program runs, below Module, and main the function there that takes the model.
+	entry, main string
+	env         []string
+}
+
+var native = target{entry: "cmd", main: "MainOfPackage"}
+
+func (t target) importPath() string { return Module + "/" + t.entry }
 
 // Command builds the command for the package at path. Call remove once the program has ended.
 func Command(ctx context.Context, path string) (program string, remove func(), err error) {
-	b := &builder{tool: tool{path: path}}
-	if err := b.locate(ctx); err != nil {
+	b, err := newBuilder(ctx, path, native)
+	if err != nil {
 		return "", nil, err
+	}
+	program = b.cached("programs") + ".exe"
+	args := []string{"-o", program}
+	if b.settings.flag("ldflags") == "" {
+		args = append(args, "-ldflags=-s -w") // it links sooner
+	}
+	if err := b.build(ctx, args...); err != nil {
+		b.remove()
+		return "", nil, err
+	}
+	return program, b.remove, nil
+}
+
+// newBuilder returns a builder for the package at path. Call its remove method afterwards.
+func newBuilder(ctx context.Context, path string, t target) (b *builder, err error) {
+	b = &builder{tool: tool{path: path, env: slices.Clip(t.env)}, target: t}
+	if err := b.locate(ctx); err != nil {
+		return nil, err
 	}
 	b.scratch, err = os.MkdirTemp("", "recount")
-	if err != nil {
-		return "", nil, err
-	}
-	remove = func() { _ = os.RemoveAll(b.scratch) }
-	program, err = b.build(ctx)
-	if err != nil {
-		remove()
-		return "", nil, err
-	}
-	return program, remove, nil
+	return b, err
 }
+
+func (b *builder) remove() { _ = os.RemoveAll(b.scratch) }
 
 // locate finds the package's folder, and the settings that apply there.
 func (b *builder) locate(ctx context.Context) error {
@@ -80,40 +104,36 @@ func packageDir(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-func (b *builder) build(ctx context.Context) (string, error) {
+// build compiles the program, with these flags.
+func (b *builder) build(ctx context.Context, flags ...string) error {
 	if err := b.prepare(ctx); err != nil {
-		return "", err
+		return err
 	}
 	pkg, err := query[goPackage](ctx, b.tool, "list", "-find", "-json=Name,ImportPath,GoFiles,CgoFiles", ".")
 	if err != nil {
-		return "", err
+		return err
 	}
 	source, err := b.mainFor(pkg)
 	if err != nil {
-		return "", err
+		return err
 	}
 	// The file appears to lie inside the user's package, so it may import an internal one.
 	// Built by its name, it is no part of the module, so go.mod need not list what it imports.
 	main := filepath.Join(b.dir, "recountmain", "main.go")
 	if err := errors.Join(b.pretend(main, source), b.saveOverlay()); err != nil {
-		return "", err
+		return err
 	}
-	program := b.cached("programs") + ".exe"
-	args := []string{"-buildvcs=false", "-o", program}
-	if b.settings.flag("ldflags") == "" {
-		args = append(args, "-ldflags=-s -w") // it links sooner
-	}
-	_, err = b.run(ctx, "build", append(args, main)...)
+	_, err = b.run(ctx, "build", append(flags, "-buildvcs=false", main)...)
 	if failure, ok := errors.AsType[*Error](err); ok && b.lacksOnlyTheCommand(ctx) {
 		failure.Output += b.howToAddCommand()
 	}
-	return program, err
+	return err
 }
 
 // lacksOnlyTheCommand reports whether the user's package builds, and recount's command does not.
 func (b *builder) lacksOnlyTheCommand(ctx context.Context) bool {
 	_, theirs := b.run(ctx, "build", ".")
-	_, ours := b.run(ctx, "build", Module+"/cmd")
+	_, ours := b.run(ctx, "build", b.target.importPath())
 	return theirs == nil && ours != nil
 }
 

@@ -12,15 +12,15 @@ import (
 const mainSource = `package main
 
 import (
-	"` + Module + `/cmd"
+	entry %q
 
 	user %q
 )
 
-func main() { cmd.MainOfPackage(user.%s) }
+func main() { entry.%s(user.%s) }
 `
 
-// mainFor returns the source of a main package that runs the command on the package's model.
+// mainFor returns the source of a main package that runs the target on the package's model.
 func (b *builder) mainFor(pkg goPackage) ([]byte, error) {
 	if pkg.Name == "main" {
 		return nil, fmt.Errorf("%s is package main, which cannot be imported; rename the package, or call cmd.Main from it", b.path)
@@ -36,11 +36,11 @@ func (b *builder) mainFor(pkg goPackage) ([]byte, error) {
 	}
 	for _, name := range []string{"Protocol", "System"} {
 		if exported[name] != "" {
-			return fmt.Appendf(nil, mainSource, pkg.ImportPath, exported[name]), nil
+			return fmt.Appendf(nil, mainSource, b.target.importPath(), pkg.ImportPath, b.target.main, exported[name]), nil
 		}
 	}
 	if unparsed { // let the compiler say what is wrong
-		return fmt.Appendf(nil, mainSource, pkg.ImportPath, "Protocol()"), nil
+		return fmt.Appendf(nil, mainSource, b.target.importPath(), pkg.ImportPath, b.target.main, "Protocol()"), nil
 	}
 	return nil, fmt.Errorf("%s defines no protocol: it must export a variable, or a function with no parameters, called Protocol or System", b.path)
 }

@@ -49,7 +49,7 @@ func (t tool) run(ctx context.Context, verb string, args ...string) ([]byte, err
 		}
 		return nil, &Error{t.path, strings.ReplaceAll("\n"+complaints.String(), "\n."+string(filepath.Separator), here)[1:]}
 	}
-	return nil, fmt.Errorf("checking a package needs the Go tool: %w", err)
+	return nil, fmt.Errorf("building %s needs the Go tool: %w", t.path, err)
 }
 
 // query runs the tool, and decodes the one JSON value that it prints.

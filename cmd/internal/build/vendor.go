@@ -28,7 +28,7 @@ func (b *builder) completeVendor(ctx context.Context) error {
 	if library < 0 {
 		return nil // it defines no protocol, which is said later
 	}
-	if _, err := b.dependencies(ctx, Module+"/cmd"); err == nil {
+	if _, err := b.dependencies(ctx, b.target.importPath()); err == nil {
 		return nil
 	}
 	needed, err := b.commandPackages(ctx, *packages[library].Module)
@@ -54,7 +54,7 @@ func (b *builder) completeVendor(ctx context.Context) error {
 
 // commandPackages lists what the command is made of, as the source of the vendored recount has it.
 func (b *builder) commandPackages(ctx context.Context, recount goModule) ([]goPackage, error) {
-	source := tool{path: b.path, dir: b.scratch, env: []string{"GOWORK=off"}, flags: []string{"-mod=readonly", "-modfile=", "-overlay="}}
+	source := ownTool(b.path, b.scratch, b.target)
 	if recount.Replace != nil {
 		recount = *recount.Replace
 	}
@@ -64,22 +64,16 @@ func (b *builder) commandPackages(ctx context.Context, recount goModule) ([]goPa
 	case recount.Version == "":
 		source.dir = absolute(b.settings.root(), recount.Path)
 	default:
-		download := tool{path: b.path, dir: b.scratch, env: []string{"GOWORK=off", "GOFLAGS=-mod=readonly"}}
-		version := recount.Path + "@" + recount.Version
-		// With -json, the cause of a failure would not be on standard error.
-		if _, err := download.run(ctx, "mod", "download", version); err != nil {
-			return nil, err
-		}
-		downloaded, err := query[goModule](ctx, download, "mod", "download", "-json", version)
+		var err error
+		source.dir, err = download(ctx, b.path, b.scratch, recount.Path+"@"+recount.Version)
 		if err != nil {
 			return nil, err
 		}
-		source.dir = downloaded.Dir
 	}
 	if _, err := os.Stat(source.dir); err != nil {
 		return nil, &Error{b.path, fmt.Sprintf("recount's source is not at %s, where go.mod points.\n", source.dir)}
 	}
-	return source.dependencies(ctx, "./cmd")
+	return source.dependencies(ctx, "./"+b.target.entry)
 }
 
 // assemble gives the tool a workspace that holds just these packages.

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -128,15 +127,15 @@ func findCheckout(dir string) (string, *modfile.File, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	_, source, _, _ := runtime.Caller(0)
-	for _, start := range []string{working, dir, source} {
-		for at := start; filepath.IsAbs(at) && at != filepath.Dir(at); at = filepath.Dir(at) {
-			path := filepath.Join(at, "go.mod")
-			if data, err := os.ReadFile(path); err == nil && modfile.ModulePath(data) == build.Module {
-				file, err := modfile.Parse(path, data, nil)
-				return at, file, err
-			}
-		}
+	checkout, found := build.Checkout(working, dir, build.Origin())
+	if !found {
+		return "", nil, errors.New("recount is not a published module, so go.mod must point at its source; run `recount new` from inside a clone")
 	}
-	return "", nil, errors.New("recount is not a published module, so go.mod must point at its source; run `recount new` from inside a clone")
+	path := filepath.Join(checkout, "go.mod")
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", nil, err
+	}
+	file, err := modfile.Parse(path, data, nil)
+	return checkout, file, err
 }

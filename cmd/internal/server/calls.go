@@ -1,19 +1,18 @@
 package server
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"mime"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/recount/recount/cmd/internal/live"
 	"github.com/recount/recount/explore"
-	"github.com/recount/recount/traces"
 )
 
-const maxBody = 4 << 10
+// maxBody has room for the route of a run of many thousand steps.
+const maxBody = 1 << 20
 
 // guard keeps other sites' pages from driving, reading or framing the handler.
 func guard(next http.Handler) http.Handler {
@@ -44,65 +43,33 @@ func isLoopback(host string) bool {
 	return name == "127.0.0.1" || name == "localhost" || name == "::1"
 }
 
-// A request holds the arguments of any call.
-type request struct {
-	// Revision is that of the run that the page shows, and Step how far into it the page is looking.
-	Revision int `json:"revision"`
-	Step     int `json:"step"`
-	Move     int `json:"move"`
-	// Until is the time to wait for.
-	Until traces.Time `json:"until"`
-	// Property names the run to load.
-	Property string `json:"property"`
-	// First is the index of a first state. Filter and Skip say which of those to list.
-	First  int    `json:"first"`
-	Filter string `json:"filter"`
-	Skip   int    `json:"skip"`
-}
-
-// call serves a function as JSON. An error is sent as plain text.
-func call[T any](answer func(context.Context, request) (T, error)) http.HandlerFunc {
+// call passes a call on to the session. An error is sent as plain text.
+func call(session *live.Session) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		// No form can send this type, and another site's script must ask first.
 		if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
 			http.Error(w, "the request must be application/json", http.StatusUnsupportedMediaType)
 			return
 		}
-		var req request
-		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&req); err != nil {
-			fail(w, err)
-			return
-		}
-		result, err := answer(r.Context(), req)
+		answer, err := session.Call(r.Context(), r.PathValue("call"), http.MaxBytesReader(w, r.Body, maxBody))
 		if err != nil {
 			fail(w, err)
 			return
 		}
-		data, err := json.Marshal(result)
-		sendJSON(w, data, err)
+		send(w, "application/json", answer)
 	}
 }
 
 func fail(w http.ResponseWriter, err error) {
-	status, text := http.StatusBadRequest, traces.Printable(err.Error())
+	status := http.StatusBadRequest
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		status = http.StatusRequestEntityTooLarge
-	} else if defect, ok := errors.AsType[*explore.Defect](err); ok {
-		status, text = http.StatusUnprocessableEntity, "faulty model: "+defect.Text(traces.Style{})
-	} else if errors.Is(err, errStale) {
+	} else if _, ok := errors.AsType[*explore.Defect](err); ok {
+		status = http.StatusUnprocessableEntity
+	} else if errors.Is(err, live.ErrStale) {
 		status = http.StatusConflict
 	}
-	http.Error(w, text, status)
-}
-
-func sendJSON(w http.ResponseWriter, data []byte, err error) {
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	send(w, "application/json", append(data, '\n'))
+	http.Error(w, live.Explain(err), status)
 }
 
 func send(w http.ResponseWriter, kind string, data []byte) {

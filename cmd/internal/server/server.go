@@ -1,4 +1,4 @@
-// Package server is the live page of "recount serve": one run, chosen a step at a time.
+// Package server serves the live page over HTTP, for "recount serve".
 //
 // It is for one person on one machine. It listens on loopback only and refuses
 // other sites' pages, but any local program may call it.
@@ -6,54 +6,32 @@ package server
 
 import (
 	"context"
-	_ "embed" // for the page
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"time"
 
-	"github.com/recount/recount/explore/simulate"
-	"github.com/recount/recount/traces/page"
+	"github.com/recount/recount/cmd/internal/live"
 )
 
-var (
-	//go:embed live.html
-	liveBody string
-	//go:embed live.css
-	liveStyle string
-	//go:embed live.js
-	liveScript string
-)
-
-// New returns the page and its calls, for a run that begins as start.
-func New(start *simulate.Position, resume Resumer) http.Handler {
-	s := newSession(start, resume)
-	document := page.Page{Title: "recount", Body: liveBody, Style: liveStyle, Script: liveScript, Live: true}.HTML()
+// New returns the page, and the calls by which it drives a session.
+func New(session *live.Session) http.Handler {
+	document := live.Page()
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		send(w, "text/html; charset=utf-8", []byte(document))
 	})
 	mux.HandleFunc("GET /trace.json", func(w http.ResponseWriter, _ *http.Request) {
-		p := s.position()
-		if p.Unchosen {
-			http.Error(w, "there is no run to save until a first state is chosen", http.StatusConflict)
+		file, err := session.File()
+		if err != nil {
+			http.Error(w, live.Explain(err), http.StatusConflict)
 			return
 		}
 		w.Header().Set("Content-Disposition", `attachment; filename="trace.json"`)
-		data, err := json.MarshalIndent(p.Trace, "", " ")
-		sendJSON(w, data, err)
+		send(w, "application/json", []byte(file))
 	})
-	mux.Handle("POST /run", call(s.current))
-	mux.Handle("POST /look", call(s.look))
-	mux.Handle("POST /firsts", call(s.firsts))
-	mux.Handle("POST /choose", call(s.choose))
-	mux.Handle("POST /take", call(s.take))
-	mux.Handle("POST /wait", call(s.wait))
-	mux.Handle("POST /undo", call(s.undo))
-	mux.Handle("POST /outlook", call(s.outlook))
-	mux.Handle("POST /load", call(s.load))
+	mux.Handle("POST /{call}", call(session))
 	return guard(mux)
 }
 

@@ -1,0 +1,241 @@
+
+// The live page. The session holds the run and words everything (see view.go).
+(() => {
+  const { make, button } = recount, { call } = backend;
+  const part = (id) => document.getElementById(id);
+  const fragment = () => new URLSearchParams(location.hash.slice(1));
+  let player, revision, unchosen;
+  let here, route; // the revision and step that the choices are for, and the route to them
+  let changes = Promise.resolve(), pending = 0; // those under way
+  let looking = new AbortController(); // ends the calls about a step, when another is shown
+  let listing = new AbortController(); // ends the call for first states, when others are asked for
+  let scoring = new AbortController(); // ends the calls for challenges, when the run changes
+  let asking = null;
+  let challenges = [], wanted = fragment().get("challenge");
+
+  async function report(error) {
+    if (error.name === "AbortError") return;
+    if (error.stale) await call("run", {}).then(show, report);
+    const text = error.message.trim();
+    part("error").textContent = text.replace(/^./, (first) => first.toUpperCase());
+    part("error").hidden = false;
+    part("loading")?.replaceChildren();
+  }
+
+  function show(run) {
+    revision = run.revision;
+    unchosen = run.unchosen;
+    document.title = run.reel.title;
+    part("save").disabled = unchosen;
+    part("share").disabled = false;
+    part("undo").ariaDisabled = !run.canUndo; // a disabled button would lose the focus
+    part("error").hidden = part("sharing").hidden = true;
+    if (player) player.load(run.reel);
+    else {
+      player = recount.player(part("player"), run.reel);
+      part("player").addEventListener("step", look);
+    }
+    player.show(player.last);
+    score();
+  }
+
+  // change takes its turn after those under way, so that no quick second undo is lost.
+  function change(name, request) {
+    pending++;
+    return changes = changes
+      .then(() => call(name, { revision, ...request }))
+      .then((run) => { show(run); remember(); }, report)
+      .finally(() => pending--);
+  }
+
+  // choose is change for what was offered, which is out of date once another change has begun.
+  let chosenByClick = false;
+  function choose(name, request) {
+    chosenByClick = true;
+    if (pending === 0) change(name, request);
+  }
+
+  async function look() {
+    if (here?.revision === revision && here.step === player.step) return;
+    looking.abort();
+    looking = new AbortController();
+    const at = here = { revision, step: player.step }, moves = part("moves"), focused = document.activeElement;
+    moves.inert = true; // they are still those of another step
+    route = null;
+    showOutlook();
+    try {
+      const view = await call("look", at, looking.signal);
+      const earlier = at.step < player.last;
+      route = view.route;
+      part("next").textContent = earlier ? `Go on from step ${at.step}` : "What happens next?";
+      part("note").textContent = `${view.note} ${earlier ? "A choice here replaces the later steps." : ""}`.trim();
+      part("properties").replaceChildren(...view.properties.map(finding));
+      part("ask").disabled = !!view.noOutlook;
+      part("unasked").textContent = view.noOutlook ?? "";
+      moves.replaceChildren(...choices(view, (name, request) => choose(name, { ...at, ...request })));
+      moves.inert = false;
+      part("firsts").hidden = !view.offersFirsts;
+      part("firsts").open = unchosen;
+      if (view.offersFirsts && !part("pages").hasChildNodes()) listFirsts(0);
+      keepFocus(focused);
+    } catch (error) {
+      if (here === at) here = null; // so that the next key tries again
+      report(error);
+    }
+  }
+
+  // keepFocus moves the focus to the next thing to do, if what had it has gone.
+  function keepFocus(focused) {
+    const usable = (element) => element.isConnected && !element.disabled && element.checkVisibility();
+    if (usable(focused) || ![focused, document.body].includes(document.activeElement)) return;
+    [...part("offers").querySelectorAll("#moves button, #states button"), part("ask"), part("undo")].find(usable).focus({ preventScroll: true });
+  }
+
+  async function listFirsts(skip) {
+    listing.abort();
+    listing = new AbortController();
+    try {
+      const { note, states, previous, next } = await call("firsts", { filter: part("filter").value, skip }, listing.signal);
+      const turn = (text, label, to) => Object.assign(button(text, label, () => listFirsts(to)), { disabled: to === null });
+      part("pages").replaceChildren(turn("‹", "Previous first states", previous), make("small", "", note), turn("›", "Next first states", next));
+      part("states").replaceChildren(...states.map(({ index, text }) => button(text || `First state ${index + 1}`, "", () => choose("choose", { first: index }))));
+    } catch (error) {
+      report(error);
+    }
+  }
+
+  function finding({ name, doc, tone, words, detail, load }) {
+    const item = make("li", "", make("b", tone, words), name, make("small", "", detail));
+    item.title = doc;
+    if (load) item.append(button("Load this run", "", () => choose("load", { route: load })));
+    return item;
+  }
+
+  function showOutlook(outlook) {
+    if (!outlook) return part("outlook").replaceChildren();
+    const { tone, answer, detail = "", properties } = outlook;
+    part("outlook").replaceChildren(make("p", tone, answer), make("small", "", detail), make("ul", "findings", ...properties.map(finding)));
+    part("offers").scrollTop = 0;
+  }
+
+  async function ask() {
+    if (asking) return asking.abort();
+    asking = new AbortController();
+    const question = part("ask").textContent;
+    part("ask").textContent = "Checking… (click to stop)";
+    showOutlook();
+    try {
+      const signal = AbortSignal.any([asking.signal, looking.signal]);
+      const about = route ?? (await call("look", { revision, step: player.step }, signal)).route;
+      showOutlook(await call("outlook", { route: about }, signal));
+    } catch (error) {
+      report(error);
+    }
+    asking = null;
+    part("ask").textContent = question;
+  }
+
+  // score asks how the run fares in the challenges, and again for as long as more may be found.
+  async function score() {
+    scoring.abort();
+    const { signal } = scoring = new AbortController();
+    try {
+      const board = await call("challenges", { revision }, signal);
+      if (board.challenges.map((c) => c.property).join() !== challenges.map((c) => c.property).join()) {
+        part("goal").replaceChildren(...board.challenges.map((c) => new Option(c.goal, c.property)));
+      }
+      challenges = board.challenges;
+      pose(board.note);
+      if (board.searching) setTimeout(() => signal.aborted || score(), 250);
+    } catch (error) {
+      if (!error.stale) report(error); // that is told when the user next acts
+    }
+  }
+
+  const posed = () => challenges.find((c) => c.property === wanted) ?? challenges[0];
+
+  function pose(note) {
+    const challenge = posed(), focused = document.activeElement, words = challenge?.words ?? note;
+    part("goal").parentElement.hidden = !challenge;
+    part("goal").value = challenge?.property;
+    part("challenge").classList.toggle("done", !!challenge?.done);
+    if (part("score").textContent !== words) part("score").textContent = words; // or a screen reader would say it again
+    part("afterwards").hidden = !challenge?.done;
+    part("best").textContent = `Show ${challenge?.bestName}`;
+    keepFocus(focused);
+  }
+
+  function address(run) {
+    const url = new URL(location.href);
+    url.hash = new URLSearchParams({ ...(run && { run }), ...(wanted && { challenge: wanted }) });
+    return url.href;
+  }
+
+  // remember keeps an exported page's run in its address, so that a reload loses nothing. A server keeps its own.
+  async function remember() {
+    const run = backend.shared ? "" : await call("link", { revision }).catch((error) => (error.stale ? null : ""));
+    try {
+      if (run !== null) history.replaceState(null, "", address(run));
+    } catch {
+      // A browser may refuse so many changes of address. The next will make up for it.
+    }
+  }
+
+  function openLink() {
+    wanted = fragment().get("challenge") ?? wanted;
+    const link = fragment().get("run");
+    if (link) change("open", { link: link.slice(0, 1 << 16) }); // that is still far too long
+    else score();
+  }
+
+  async function share() {
+    const link = part("link");
+    link.value = address(await call("link", { revision }));
+    part("sharing").hidden = false;
+    link.select();
+    const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
+    part("copied").textContent = `${copied ? "Copied. This" : "Copy this. The"} link opens the run${backend.shared ? ", on this machine only" : ""}.`;
+  }
+
+  async function save() {
+    const file = new Blob([await call("save", { revision })], { type: "application/json" });
+    const link = Object.assign(make("a"), { href: URL.createObjectURL(file), download: "trace.json" });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
+  part("ask").addEventListener("click", ask);
+  part("undo").addEventListener("click", () => part("undo").ariaDisabled === "true" || change("undo"));
+  part("save").addEventListener("click", () => save().catch(report));
+  part("share").addEventListener("click", () => share().catch(report));
+  part("again").addEventListener("click", () => choose("restart"));
+  part("best").addEventListener("click", () => choose("load", { route: posed().best }));
+  part("goal").addEventListener("change", () => {
+    wanted = part("goal").value;
+    pose();
+    remember();
+  });
+  let typing;
+  part("filter").addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => listFirsts(0), 200); // each call goes through every first state
+  });
+  // The second click of a double click on a choice would land on whatever has moved under the pointer.
+  document.addEventListener("click", (event) => {
+    if (event.detail < 2) chosenByClick = false;
+    else if (chosenByClick) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, { capture: true });
+  document.addEventListener("keydown", (event) => {
+    if (event.target.matches("aside :is(select, input:not([type=checkbox]))")) return;
+    if (event.key.toLowerCase() === "u" && !event.ctrlKey && !event.metaKey && !event.altKey) part("undo").click();
+    else if (event.key !== " " || !event.target.closest("aside")) player?.press(event);
+  });
+  call("run", {}).then((run) => {
+    show(run);
+    addEventListener("hashchange", openLink);
+    if (location.hash) openLink();
+  }, report);
+})();
