@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -44,10 +45,21 @@ type Subject struct {
 	From *runs.Path
 	// AllowVacuous lets a property hold although it could not have failed, where that is the very question.
 	AllowVacuous bool
+	// MaxStates, unless 0, ends a search after the level at which it has more states, or zones, than that.
+	// Unlike a timeout, it ends at the same place on every machine.
+	MaxStates int64
+	// KeepNodes makes minimizing leave the cluster as it is, and look only for fewer faults and steps.
+	KeepNodes bool
 
 	// sharesMemory says that MaxMemory is the default, which yields to other programs.
 	sharesMemory bool
 }
+
+// MaxWorkers is the most workers that a search may have.
+const MaxWorkers = 256
+
+// Workers returns how many workers to use, given how many were asked for, or 0.
+func Workers(asked int) int { return cmp.Or(asked, min(runtime.GOMAXPROCS(0), MaxWorkers)) }
 
 // New checks the settings against a model, and fills in what is unset. If m is a Subject, it has its own already.
 func New(m model.Model, settings Settings) (*Subject, error) {

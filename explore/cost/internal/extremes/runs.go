@@ -5,25 +5,15 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/recount/recount/explore/internal/graph"
 	"github.com/recount/recount/explore/internal/memory"
 	"github.com/recount/recount/explore/internal/search"
 )
 
-// An Extreme is a least or most cost, with a run from vertex 0 that has it.
-type Extreme struct {
-	// Unbounded says that there is no most. The other fields are then zero.
-	Unbounded bool
-	Value     int
-	Run       []graph.Arc
-}
-
-// A Span is both extremes of one cost.
-type Span struct{ Least, Most Extreme }
-
-// Runs is the part of a space from which rest can be reached.
-type Runs struct {
+// runs is the part of a space from which rest can be reached.
+type runs struct {
 	*search.Whole
 	pool *memory.Pool
 	// order lists its vertices by strongly connected component, each after all those that it leads to.
@@ -32,23 +22,18 @@ type Runs struct {
 	tangled int
 	// component numbers those from 1, and is 0 for a vertex that cannot reach rest.
 	component []uint32
+	// isSplit says that those three are complete. Until then they belong to the goroutine that is splitting.
+	isSplit atomic.Bool
 }
 
-// New returns the runs of a space that end at rest, or nil if none does. Its arrays come from pool.
-func New(ctx context.Context, whole *search.Whole, pool *memory.Pool) (*Runs, error) {
+// newRuns returns runs that are still to be split. Their arrays come from pool, which keeps any error.
+func newRuns(whole *search.Whole, pool *memory.Pool) *runs {
 	n := whole.Len()
-	r := &Runs{Whole: whole, pool: pool, order: memory.Take[graph.Vertex](pool, n), component: memory.Take[uint32](pool, n)}
-	if pool.Err != nil {
-		return nil, pool.Err
-	}
-	if err := r.split(ctx); err != nil || r.component[0] == 0 {
-		return nil, err
-	}
-	return r, nil
+	return &runs{Whole: whole, pool: pool, order: memory.Take[graph.Vertex](pool, n), component: memory.Take[uint32](pool, n)}
 }
 
 // split fills in the order and the components.
-func (r *Runs) split(ctx context.Context) error {
+func (r *runs) split(ctx context.Context) error {
 	pool := &memory.Pool{Budget: r.pool.Budget}
 	defer pool.Free()
 	all, scratch := memory.Take[graph.Vertex](pool, r.Len()), memory.Take[uint32](pool, r.Len())
@@ -57,37 +42,49 @@ func (r *Runs) split(ctx context.Context) error {
 	}
 	r.order = r.order[:0]
 	var count uint32
-	reachesRest := func(v graph.Vertex) bool { return r.AtRest(v) || r.HasArc(v, r.follows) }
-	add := func(members []graph.Vertex) {
-		if slices.ContainsFunc(members, reachesRest) {
-			count++
-			for _, v := range slices.Backward(members) { // mostly, that puts each after those that it leads to
-				r.component[v] = count
-				r.order = append(r.order, v)
-			}
+	// Until some component is left out, every arc that leaves one follows, and its end need not be looked up.
+	anyLeftOut := false
+	reachesRest := func(v graph.Vertex) bool { return r.AtRest(v) || slices.ContainsFunc(r.Arcs(v), r.follows) }
+	keep := func(members []graph.Vertex) {
+		count++
+		for _, v := range slices.Backward(members) { // mostly, that puts each after those that it leads to
+			r.component[v] = count
+			r.order = append(r.order, v)
 		}
 	}
-	peeled := peel(ctx, &r.Graph, all, scratch)
+	add := func(members []graph.Vertex) {
+		if slices.ContainsFunc(members, reachesRest) {
+			keep(members)
+		} else {
+			anyLeftOut = true
+		}
+	}
+	peeled, others := peel(ctx, r.Whole, all, scratch)
 	clear(scratch)
-	if err := graph.NewSplitter(r, scratch).Split(ctx, all[peeled:], add); err != nil {
+	if err := graph.NewSplitter(r, scratch).Split(ctx, others, add); err != nil {
 		return err
 	}
 	r.tangled = len(r.order)
-	for i := peeled - 1; i >= 0; i-- {
-		add(all[i : i+1])
+	for i, v := range slices.Backward(peeled) {
+		if !anyLeftOut && len(r.Arcs(v)) > 0 {
+			keep(peeled[i : i+1])
+		} else {
+			add(peeled[i : i+1])
+		}
 	}
+	r.isSplit.Store(true)
 	return nil
 }
 
 // follows reports whether rest can still be reached after an arc.
-func (r *Runs) follows(a graph.Arc) bool { return r.component[a.To] != 0 }
+func (r *runs) follows(a search.Arc) bool { return r.component[a.To()] != 0 }
 
 // loopArcs iterates over the arcs that stay within a component, and so are on loops.
-func (r *Runs) loopArcs(members []graph.Vertex) iter.Seq[graph.Arc] {
-	return func(yield func(graph.Arc) bool) {
+func (r *runs) loopArcs(members []graph.Vertex) iter.Seq[search.Arc] {
+	return func(yield func(search.Arc) bool) {
 		for _, v := range members {
-			for a := range r.Arcs(v) {
-				if r.component[a.To] == r.component[v] && !yield(a) {
+			for _, a := range r.Arcs(v) {
+				if r.component[a.To()] == r.component[v] && !yield(a) {
 					return
 				}
 			}
