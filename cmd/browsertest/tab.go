@@ -155,8 +155,14 @@ func (b *Tab) Press(keys string) {
 // Scheme sets the colour scheme that the user prefers: "light" or "dark".
 func (b *Tab) Scheme(scheme string) {
 	b.t.Helper()
+	b.Prefer("prefers-color-scheme", scheme)
+}
+
+// Prefer sets one of the user's preferences, named as in a media query, and forgets any other.
+func (b *Tab) Prefer(name, value string) {
+	b.t.Helper()
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+		Features: []*emulation.MediaFeature{{Name: name, Value: value}},
 	})
 	require.NoError(b.t, err)
 }
