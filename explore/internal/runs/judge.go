@@ -75,7 +75,13 @@ func (r *Run) Judge(p rules.Property) (Judgement, error) {
 	if err != nil || flaw != "" {
 		return Judgement{Why: flaw}, err
 	}
-	return r.judgeWhole(p)
+	j, err := r.judgeWhole(p)
+	if err != nil || !j.Decides {
+		return j, err
+	}
+	excuses, err := r.excuses()
+	j.Why += excuses
+	return j, err
 }
 
 // Screen is Judge for a caller that needs no reason why a run does not decide a property.
