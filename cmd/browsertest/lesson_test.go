@@ -16,8 +16,8 @@ import (
 	"github.com/recount/recount/traces"
 )
 
-// A lesson is what these tests need of the output of explain --json.
-type lesson struct {
+// An explained is what these tests need of the output of explain --json.
+type explained struct {
 	NormalRun *traces.Trace
 	Trials    []struct {
 		Cells []struct {
@@ -32,13 +32,13 @@ type lesson struct {
 }
 
 // projected opens a protocol's lesson in a window the size of a small projector's.
-func projected(t *testing.T, protocol string) (*browsertest.Tab, lesson) {
+func projected(t *testing.T, protocol string) (*browsertest.Tab, explained) {
 	t.Helper()
 	tab := browsertest.New(t)
 	tab.Do(chromedp.EmulateViewport(1280, 720))
 	page, output := written(t, "--html", "lesson.html", "explain", protocol, "-n", "2", "--crashes", "1", "--json")
 	tab.Open("lesson.html", page)
-	var l lesson
+	var l explained
 	require.NoError(t, json.Unmarshal(output, &l))
 	return tab, l
 }
@@ -60,6 +60,8 @@ func TestALessonInABrowser(t *testing.T) {
 	givesWay := fmt.Sprintf("Lemma %s gives way first, at step %d: %s", cell.GivesWay.Lemma, cell.GivesWay.Step, cell.GivesWay.Why)
 	at := func(step int) string { return fmt.Sprintf("step %d of %d", step, last) }
 	tab.Click(".grid tbody tr:nth-child(3) button", summary)
+	assert.Equal(t, at(0), tab.Text("#stage .count"), "a run plays from its beginning")
+	tab.Press(kb.End)
 	assert.Equal(t, cell.Trace.Conclusion, tab.Text("#stage .conclusion"))
 	for _, want := range []string{"With 2 nodes, up to 1 crash and 1 recovery", cell.Minimal.Command, givesWay} {
 		assert.Contains(t, tab.Text("#notes"), want)
@@ -77,6 +79,7 @@ func TestALessonInABrowser(t *testing.T) {
 	assert.Contains(t, tab.Text("#implication"), "so that proves nothing")
 	for _, section := range []string{"#switches", "#safe", "#winners"} {
 		tab.Click(section+" .play", "")
+		tab.Press(kb.End)
 		assert.NotEmpty(t, tab.Text("#stage .conclusion"), section)
 		tab.Click("#close", "")
 	}
@@ -92,6 +95,7 @@ func TestALessonPageKeepsTextAsTextAndDoubtAsDoubt(t *testing.T) {
 	for _, section := range []string{"#assumes", "#switches", "#safe"} {
 		tab.Click(section+" .play", "")
 		assert.Contains(t, tab.Text("#notes"), shown)
+		tab.Press(kb.End)
 		assert.Equal(t, shown+".", tab.Text("#stage .conclusion"))
 		assert.Equal(t, 2, browsertest.Eval[int](tab, `document.querySelectorAll("script, img").length`))
 		assert.NotContains(t, tab.Text("main")+tab.Text("#stage"), "\x1b")

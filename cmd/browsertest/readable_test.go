@@ -12,6 +12,7 @@ import (
 
 	"github.com/recount/recount/cmd/browsertest"
 	"github.com/recount/recount/explore"
+	"github.com/recount/recount/explore/lesson"
 	"github.com/recount/recount/explore/simulate"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/catalogue"
@@ -99,12 +100,74 @@ func TestATracesPageIsReadableAtEveryStep(t *testing.T) {
 	tab, runs := browsertest.New(t), hardRuns(t)
 	require.Greater(t, len(slices.MaxFunc(inFlight(t, runs["bully-7"]), func(a, b []string) int { return len(a) - len(b) })), 20)
 	for name, trace := range runs {
-		t.Log(name)
 		tab.Open("trace.html", trace.HTML())
 		for _, screen := range browsertest.Screens() {
 			tab.Use(screen)
 			assertShows(t, tab, screen, ".player", trace)
 			tab.Screenshots(name + "-" + screen.String())
 		}
+	}
+}
+
+func TestALessonsPlayersAreReadableAtEveryStep(t *testing.T) {
+	tab := browsertest.New(t)
+	for _, n := range []int{3, 7} {
+		trace := walked(t, "bully", model.Scenario{N: n, Crashes: 1, Recoveries: 1}, 5*n)
+		// The notes above the stage take room from it, so the failure has all that it can.
+		failure := lesson.TrialCell{
+			Result:   explore.Result{Name: "agreement", Verdict: explore.Violated, Trace: trace, Minimal: &explore.Minimal{Command: "recount check " + trace.Title()}},
+			GivesWay: &lesson.Lapse{Lemma: "only-the-highest-leads", Step: 3, Why: strings.Repeat("P1 leads although P2 is up, ", 4)},
+		}
+		l := lesson.Lesson{Protocol: "bully", Scenario: trace.Scenario, NormalRun: trace, Trials: []lesson.Trial{{Fault: "1 crash and 1 recovery", Cells: []lesson.TrialCell{failure}}}}
+		tab.Open("lesson.html", l.HTML())
+		for _, screen := range browsertest.Screens() {
+			tab.Use(screen)
+			tab.Click("nav a", "A normal run")
+			assertShows(t, tab, screen, "#normal .player", trace)
+			tab.Screenshots(fmt.Sprintf("lesson-%d-%v", n, screen))
+			tab.Click(".grid .play", "")
+			assertShows(t, tab, screen, "#screen", trace)
+			tab.Screenshots(fmt.Sprintf("stage-%d-%v", n, screen))
+			tab.Click("#close", "")
+		}
+	}
+}
+
+func TestEachViewIsReadableAndHasEveryNode(t *testing.T) {
+	tab := browsertest.New(t)
+	tab.Open("trace.html", walked(t, "raft", model.Scenario{N: 7, Partitions: 1}, 20).HTML())
+	for _, screen := range append(browsertest.Screens(), browsertest.Screen{Width: 760, Height: 720, LeastText: 14}) {
+		tab.Use(screen)
+		for view, heads := range map[string]string{"State": ".tables thead th", "Diagram": ".heads text"} {
+			tab.Click(".tabs button", view)
+			for _, fault := range tab.Look(screen, ".player").Faults {
+				assert.NotContains(t, fault, " px") // other faults are due if it takes the cluster's place
+			}
+			assert.Equal(t, strings.Fields("P0 P1 P2 P3 P4 P5 P6"), browsertest.Eval[[]string](tab, `[...document.querySelectorAll("`+heads+`")].filter(head => {
+				const own = head.getBoundingClientRect(), side = head.closest(".side").getBoundingClientRect();
+				return side.left <= own.left && own.right <= side.right;
+			}).map(head => head.textContent)`), "%s at %v", view, screen)
+			tab.Screenshots(fmt.Sprintf("%s-%v", view, screen))
+		}
+	}
+}
+
+func TestWhatCannotBeReadIsFound(t *testing.T) {
+	tab, screen := browsertest.New(t), browsertest.Screens()[0]
+	tab.Use(screen)
+	page := restartRun(t).HTML()
+	for spoil, want := range map[string]string{
+		`$(".diagram svg").style.width = "50%"`:                              " px",
+		`$(".caption").style = "height: 60px"`:                               `both lead." is cut off`,
+		`$(".player").style.marginTop = "700px"`:                             "is out of the window",
+		`$(".flights li").style.translate = "-20px 0"`:                       "is cut off",
+		`$(".flights li").remove()`:                                          "messages in flight are shown",
+		`$(".node:last-child").style.translate = $(".node").style.translate`: " meets ",
+	} {
+		tab.Open("trace.html", page)
+		tab.Use(screen)
+		tab.AssertReadable(screen, ".player")
+		browsertest.Eval[bool](tab, "($ => ("+spoil+", true))(s => document.querySelector(s))")
+		assert.Contains(t, strings.Join(tab.Look(screen, ".player").Faults, "\n"), want, spoil)
 	}
 }

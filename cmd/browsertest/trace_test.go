@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/recount/recount/cmd/browsertest"
+	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/examples/twophase"
 	"github.com/recount/recount/traces"
 	"github.com/recount/recount/traces/page"
@@ -56,7 +57,6 @@ func TestThePageInABrowser(t *testing.T) {
 	assert.Equal(t, trace.Conclusion, tab.Text(".conclusion"))
 	assert.Equal(t, 2, browsertest.Eval[int](tab, `document.querySelectorAll(".cluster .node.leader").length`))
 	assert.Contains(t, tab.Text(".flights"), "P2 → P1 Victory")
-	assert.Contains(t, tab.Text(".cluster"), "Victory")
 	tab.Screenshots("page")
 
 	tab.Press(kb.ArrowLeft)
@@ -64,12 +64,17 @@ func TestThePageInABrowser(t *testing.T) {
 	assert.Empty(t, tab.Text(".conclusion"))
 	tab.Press(kb.Home + kb.ArrowLeft)
 	assert.Equal(t, "step 0 of 4", tab.Text(".count"))
+	tab.Click(".tabs button", "State")
 	assert.Equal(t, "statusasleepasleepasleep", tab.Text(".tables tbody tr"))
 	tab.Click(".slider", "")
 	assert.Equal(t, "step 2 of 4", tab.Text(".count"))
 	tab.Press(kb.ArrowRight)
 	assert.Equal(t, "step 3 of 4", tab.Text(".count"), "the slider does not take the key as well")
-	tab.Click(".diagram text", trace.Steps[0].Headline())
+	tab.Click(".tabs button", "Story")
+	tab.Click(".story b", trace.Steps[1].Headline())
+	assert.Equal(t, "step 2 of 4", tab.Text(".count"))
+	tab.Click(".tabs button", "Diagram")
+	tab.Click(".diagram .stripe", "")
 	assert.Equal(t, "step 1 of 4", tab.Text(".count"))
 
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(15, 20, 27)"} {
@@ -123,4 +128,30 @@ func TestAThousandStepsOpen(t *testing.T) {
 		return view.top < row.top && row.bottom < view.bottom;
 	})()`), "the diagram scrolls to the step")
 	tab.Screenshots("long")
+}
+
+func TestAMessageTravelsWithWhatItCarries(t *testing.T) {
+	tab := browsertest.New(t)
+	trace := walked(t, "ring", model.Scenario{Ring: []model.ID{3, 5, 6, 0, 1, 4}, Down: []model.ID{6}, Initiators: []model.ID{3}}, 4)
+	tab.Open("ring.html", trace.HTML())
+	tab.Press(kb.Home + kb.ArrowRight + kb.ArrowRight)
+	assert.Equal(t, "P5 → P0 Election(List=[P3 P5])", tab.Text(".flights"))
+
+	// Each animation is held at its start or its end, to find the node that is then nearest to its card.
+	assert.Equal(t, []string{"P5 → P0 Election(List=[P3 P5]) ends at P0", "P0 → P1 Election(List=[P3 P5 P0]) starts at P0"}, browsertest.Eval[[]string](tab, `(() => {
+		recount.players[0].show(3);
+		const middle = (e, r = e.getBoundingClientRect()) => [r.x + r.width / 2, r.y + r.height / 2];
+		return [[".leaving li", "ends", 1], [".flights li", "starts", 0]].map(([selector, verb, share]) => {
+			const card = document.querySelector(selector), [animation] = card.getAnimations();
+			animation.pause();
+			animation.currentTime = share * animation.effect.getComputedTiming().endTime;
+			const off = (node) => Math.hypot(...middle(node).map((at, i) => at - middle(card)[i]));
+			return card.textContent + " " + verb + " at " + [...document.querySelectorAll(".cluster .node b")].sort((a, b) => off(a) - off(b))[0].textContent;
+		});
+	})()`))
+	assert.Equal(t, "P0", tab.Text(".flights mark"), "what the node added is marked")
+
+	tab.Prefer("prefers-reduced-motion", "reduce")
+	assert.Zero(t, browsertest.Eval[int](tab, "recount.players[0].show(4), document.getAnimations().length"))
+	assert.Equal(t, "P1 → P4 Election(List=[P3 P5 P0 P1])", tab.Text(".flights"))
 }

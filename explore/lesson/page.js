@@ -5,11 +5,7 @@
   const reels = JSON.parse(data.textContent);
   let player;
 
-  const inline = new Map();
-  for (const element of document.querySelectorAll("[data-inline]")) {
-    inline.set(element, recount.player(element, reels[element.dataset.inline]));
-    inline.get(element).show(0);
-  }
+  const inline = new Map([...document.querySelectorAll("[data-inline]")].map((element) => [element, recount.player(element, reels[element.dataset.inline], 0)]));
 
   // The stops are the runs, in the page's order: the players on it, and the buttons that open the stage.
   const stops = () => [...document.querySelectorAll("[data-inline], [data-reel]")].filter((stop) => stop.checkVisibility());
@@ -20,8 +16,8 @@
     current = button;
     notes.replaceChildren(button.nextElementSibling.content.cloneNode(true));
     stage.showModal();
-    player ??= recount.player(screen, reels[button.dataset.reel]);
-    player.load(reels[button.dataset.reel], 0);
+    if (player) player.load(reels[button.dataset.reel], 0);
+    else player = recount.player(screen, reels[button.dataset.reel], 0);
     screen.focus();
     // The run is an entry in the history, so that the browser's Back closes it and does not leave the lesson.
     if (!history.state?.staged) history.pushState({ staged: true }, "");
@@ -57,6 +53,11 @@
     return (box.bottom > bottom) - (box.top < top);
   }
 
+  function glimpsed(element) {
+    const box = element.getBoundingClientRect(), { top, bottom } = view();
+    return box.top < bottom && box.bottom > top;
+  }
+
   // turn scrolls by most of a window. It stops sooner at the start of a section, or where the next stop shows whole.
   function turn(by, stop) {
     const { top, bottom } = view(), box = stop?.getBoundingClientRect();
@@ -67,7 +68,10 @@
 
   // advance takes the page one click on or back. Going on, a click chooses a button and the next plays it.
   function advance(by) {
-    const here = current && place(current) === 0, run = inline.get(current);
+    const run = inline.get(current);
+    // A player that was clicked as it came into view comes the rest of the way.
+    if (run && place(current) === by && glimpsed(current)) current.scrollIntoView({ block: "nearest" });
+    const here = current && place(current) === 0;
     if (here && run && run.step !== (by > 0 ? run.last : 0)) return run.show(run.step + by);
     if (here && !run && by > 0 && !played) return open(current);
     if (here && !run && by < 0 && played) return choose(current);

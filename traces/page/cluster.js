@@ -39,7 +39,7 @@ class ClusterPicture {
     this.#messages = (scene.flights ?? []).map((i) => cluster.messages[i]);
     this.#leaving.style.cssText = this.#flights.style.cssText; // cards leave at the size that they had
     this.#draw();
-    if (follows && this.#room.w && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.#travel(before, known);
+    if (follows && this.element.clientWidth && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.#travel(before, known);
   }
 
   // fit draws the scene again, if the room for it has changed.
@@ -59,6 +59,7 @@ class ClusterPicture {
     for (const list of [this.#dots, this.#flights, this.#leaving]) list.replaceChildren();
     this.#flights.dataset.count = this.#messages.length + (this.#scene.more ?? 0);
     this.element.classList.remove("listed");
+    if (!this.element.clientWidth || !this.element.clientHeight) return; // it is hidden
     this.#drawRing();
     if (!this.#label()) this.#list();
   }
@@ -204,6 +205,7 @@ class ClusterPicture {
       const arrives = messages.some((m) => m.id === received?.id);
       if (!arrives && messages.some((m) => flying.has(m.id))) continue;
       const ghost = this.#leaving.appendChild(element);
+      for (const animation of ghost.getAnimations()) animation.cancel();
       ghost.classList.toggle("lost", !arrives);
       const frames = arrives ? [placed(box), { ...atNode(received.to, box), opacity: 1, offset: 0.8 }, { ...atNode(received.to, box), opacity: 0 }] : { opacity: [1, 0] };
       ghost.animate(frames, { duration: arrives ? duration : 2 * duration, easing: "ease-in", fill: "forwards" }).onfinish = () => ghost.remove();

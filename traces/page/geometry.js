@@ -14,7 +14,7 @@ function toward(a, b, along, left = 0) {
 const partWay = (a, b, share, left = 0) => toward(a, b, distance(a, b) * share, left);
 
 // reach returns how far a box extends from its centre, in the direction from a to b.
-const reach = (box, a, b) => distance(a, b) * Math.min(box.w / 2 / Math.abs(b.x - a.x), box.h / 2 / Math.abs(b.y - a.y));
+const reach = (box, a, b) => distance(a, b) * Math.min(box.w / 2 / Math.abs(b.x - a.x), box.h / 2 / Math.abs(b.y - a.y)) || 0;
 
 // within moves a box just enough to lie in a room of some size.
 function within(box, room) {

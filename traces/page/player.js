@@ -11,7 +11,7 @@ class Player {
   #tabs = {};
   #chosen; // the name of the tab that the user chose, if any
 
-  constructor(root, reel) {
+  constructor(root, reel, step) {
     this.#root = root;
     const part = (tag, name, ...children) => (this.#parts[name] = make(tag, name, ...children));
     for (const name of ["Nodes", "State", "Diagram", "Story"]) {
@@ -40,7 +40,7 @@ class Player {
     caption.ariaLive = "polite";
     slider.addEventListener("input", () => this.show(slider.valueAsNumber));
     root.addEventListener("keydown", (event) => this.press(event));
-    this.load(reel);
+    this.load(reel, step);
     // These also cover a player that is hidden at first.
     new ResizeObserver(() => this.#fit()).observe(root);
     new ResizeObserver(() => this.#picture.fit()).observe(panes);
@@ -68,7 +68,9 @@ class Player {
   }
 
   show(step) {
-    this.#go(step, step === this.step + 1 && step <= this.last);
+    // To draw the same step again would cut short the messages' travel.
+    if (this.#within(step) === this.step) this.#announce();
+    else this.#go(step, step === this.step + 1);
   }
 
   // press acts on a key.
@@ -89,6 +91,10 @@ class Player {
     slider.value = this.step;
     count.textContent = slider.ariaValueText = `step ${this.step} of ${this.last}`;
     this.#draw(follows);
+    this.#announce();
+  }
+
+  #announce() {
     this.#root.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: this.step }));
   }
 
@@ -141,7 +147,7 @@ class Player {
   }
 }
 
-const player = (element, reel) => new Player(element, reel);
+const player = (element, reel, step) => new Player(element, reel, step);
 const players = [...document.querySelectorAll(".player > script")].map((data) => player(data.parentElement, JSON.parse(data.textContent)));
 if (document.querySelector(".alone > .player")) document.addEventListener("keydown", (event) => players[0]?.press(event));
 globalThis.recount = { player, players, make, button, direction };
