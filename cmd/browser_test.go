@@ -17,7 +17,7 @@ func TestThePagesInABrowser(t *testing.T) {
 		t.Skip("drives a browser")
 	}
 	// Go reuses a test's result until a file that the test itself looked at changes.
-	for _, sources := range []string{"browsertest", "../traces/tracetest", "../model/examples"} {
+	for _, sources := range []string{"browsertest", "webworker", "../traces/tracetest", "../model/examples"} {
 		require.NoError(t, filepath.WalkDir(sources, func(_ string, _ fs.DirEntry, err error) error { return err }))
 	}
 	t.Logf("RECOUNT_REQUIRE_TOOLS=%s PATH=%s", os.Getenv("RECOUNT_REQUIRE_TOOLS"), os.Getenv("PATH")) // and the same goes for variables

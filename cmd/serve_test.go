@@ -87,3 +87,12 @@ func TestServeBuildsAPackageOnlyWhenItIsNamed(t *testing.T) {
 	assert.Contains(t, stderr.String(), "name its package with --protocol")
 	assert.True(t, servedTrace(t, serving(t, trace, "--protocol", path)).Foreign)
 }
+
+func TestExportNeedsTheGoTool(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	site := filepath.Join(t.TempDir(), "site")
+	var stderr strings.Builder
+	assert.Equal(t, cmd.ExitError, (&cmd.App{Stdout: io.Discard, Stderr: &stderr}).Run(t.Context(), []string{"serve", "bully", "--export", site}))
+	assert.Contains(t, stderr.String(), "building the page's checker needs the Go tool")
+	assert.NoDirExists(t, site)
+}

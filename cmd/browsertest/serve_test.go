@@ -2,12 +2,11 @@ package browsertest_test
 
 import (
 	"bufio"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,6 +22,13 @@ import (
 // serving runs serve until the test ends, checks that it then exits 0, and returns its address.
 func serving(t *testing.T, args ...string) string {
 	t.Helper()
+	address, _ := stoppable(t, args...)
+	return address
+}
+
+// stoppable is serving, with a way to stop the server sooner.
+func stoppable(t *testing.T, args ...string) (address string, stop func()) {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("stops the server with an interrupt")
 	}
@@ -32,26 +38,16 @@ func serving(t *testing.T, args ...string) string {
 	stdout, err := server.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, server.Start())
-	t.Cleanup(func() {
+	stop = sync.OnceFunc(func() {
 		assert.NoError(t, server.Process.Signal(os.Interrupt))
 		err := server.Wait()
 		assert.NoError(t, err, stderr.String())
 	})
-	address, err := bufio.NewReader(stdout).ReadString('\n')
+	t.Cleanup(stop)
+	address, err = bufio.NewReader(stdout).ReadString('\n')
 	require.NoError(t, err)
 	require.Regexp(t, `^http://127\.0\.0\.1:\d+/\n$`, address)
-	return strings.TrimSpace(address)
-}
-
-// downloaded saves the server's run, and returns the file's path.
-func downloaded(t *testing.T, address string) string {
-	t.Helper()
-	response, err := http.Get(address + "trace.json")
-	require.NoError(t, err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	require.NoError(t, err)
-	return saved(t, "run.json", string(data))
+	return strings.TrimSpace(address), stop
 }
 
 func TestServeInABrowser(t *testing.T) {
@@ -70,8 +66,7 @@ func TestServeInABrowser(t *testing.T) {
 	tab.Click("#outlook button", "Load this run")
 	tab.WaitFor("#properties .bad", "violated")
 	assert.Equal(t, "P1 and P2 both lead.", tab.Text(".conclusion"))
-	assert.Equal(t, address+"trace.json", browsertest.Eval[string](tab, `document.getElementById("save").href`))
-	failure := downloaded(t, address)
+	failure := tab.Download("#save", "trace.json")
 	tab.Click("#undo", "")
 	tab.WaitFor(".count", "step 2 of 2")
 
@@ -104,7 +99,7 @@ func TestFirstStatesInABrowser(t *testing.T) {
 	tab.Press(strings.Repeat(kb.Backspace, len("unheard")))
 	tab.WaitFor("#pages", "1 to 20 of")
 	tab.Click("#states button", "")
-	tab.Wait(`document.querySelector("#moves button") && !document.getElementById("save").hidden`)
+	tab.Wait(`document.querySelector("#moves button") && !document.getElementById("save").disabled`)
 	tab.Screenshots("serve-chosen")
 	tab.Click("#undo", "")
 	tab.WaitFor("#note", "Choose a first state.")
@@ -127,7 +122,77 @@ func TestLettingTimePassInABrowser(t *testing.T) {
 	tab.Click("#moves button", "P1's down timer fires")
 	tab.WaitFor(".headline", "At 3s, P1's down timer fires")
 
-	saved, err := traces.Load(downloaded(t, address))
+	saved, err := traces.Load(tab.Download("#save", "trace.json"))
 	require.NoError(t, err)
 	assert.Equal(t, []time.Duration{0, 10 * time.Millisecond, 3 * time.Second, 3 * time.Second}, saved.Times())
+}
+
+func TestTheLivePageUnderMouseAndKeys(t *testing.T) {
+	tab := browsertest.New(t)
+	address, stop := stoppable(t, "bully", "--recoveries", "1", "--property", "termination,agreement")
+	tab.Visit(address)
+
+	// The second click of a double click lands on the next choice.
+	x, y := tab.Find("#moves button", "P0 starts")
+	tab.Do(chromedp.MouseClickXY(x, y))
+	tab.WaitFor("#moves button", "receives")
+	tab.Do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	tab.Click("#ask", "")
+	tab.WaitFor("#outlook > p", "Yes.")
+	assert.Equal(t, "step 1 of 1", tab.Text(".count"))
+	tab.Press(kb.End)
+	assert.Equal(t, "Yes.", tab.Text("#outlook > p"), "the step has not changed")
+
+	tab.Do(chromedp.Focus("#outlook button"))
+	tab.Press(kb.Enter)
+	tab.WaitFor("#properties .bad", "violated")
+	assert.Equal(t, []string{"termination", "agreement"}, browsertest.Eval[[]string](tab, `[...properties.children].map(li => li.childNodes[1].data)`))
+	assert.True(t, browsertest.Eval[bool](tab, `!!document.activeElement.closest("#moves")`), "the focus goes on to the choices")
+	tab.WaitFor("#score", "recount found it")
+	tab.Press("U")
+	tab.WaitFor(".count", "step 1 of 1")
+
+	// Another window takes that step back.
+	browsertest.Eval[bool](tab, `backend.call("run", {}).then(({revision}) => backend.call("undo", {revision})).then(() => true)`)
+	tab.Click("#save", "")
+	tab.WaitFor("#error", "changed in another window")
+	assert.Equal(t, "step 0 of 0", tab.Text(".count"))
+
+	tab.WaitFor("#moves button", "P2 crashes")
+	stop()
+	tab.Click("#moves button", "P2 crashes")
+	tab.WaitFor("#error", "does not answer")
+	for _, screen := range browsertest.Screens() {
+		tab.Use(screen)
+		assertInView(t, tab, "#error", "#undo", "#save")
+	}
+}
+
+// assertInView checks that elements are wholly in the window, with nothing over their middles.
+func assertInView(t *testing.T, tab *browsertest.Tab, selectors ...string) {
+	t.Helper()
+	for _, selector := range selectors {
+		assert.True(t, browsertest.Eval[bool](tab, `(e => {
+			const r = e.getBoundingClientRect();
+			return r.top >= 0 && r.left >= 0 && r.bottom <= innerHeight && r.right <= innerWidth && e.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2));
+		})(document.querySelector("`+selector+`"))`), "%s is out of view", selector)
+	}
+}
+
+func TestCuttingOffOneOfSevenNodes(t *testing.T) {
+	tab := browsertest.New(t)
+	tab.Visit(serving(t, "bully", "-n", "7", "--partitions", "1", "--timeout", "100ms"))
+	tab.Use(browsertest.Screen{Width: 760, Height: 720})
+	tab.Click(".sides label", "P6")
+	tab.Screenshots("serve-sides")
+	tab.Click("#moves button", "cuts off P6 from the rest")
+	tab.WaitFor(".headline", "cuts off P6 from the rest")
+	assertInView(t, tab, ".headline", "#undo", "#save", "#properties")
+
+	tab.Click("#undo", "")
+	tab.WaitFor(".count", "step 0 of 0")
+	for _, node := range []string{"P0", "P1", "P2", "P3", "P4"} {
+		tab.Click(".sides label", node)
+	}
+	tab.WaitFor("#moves button", "cuts off P5 and P6 from the rest")
 }

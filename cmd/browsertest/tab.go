@@ -1,9 +1,10 @@
-// Package browsertest tests recount's pages in headless Chromium. It is a module of
+// Package browsertest tests recount's pages in headless Chromium and Firefox. It is a module of
 // its own, so that those who import recount do not require a browser driver.
 package browsertest
 
 import (
 	"context"
+	"encoding/json"
 	"net/url"
 	"os"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
@@ -22,18 +24,46 @@ import (
 type Tab struct {
 	t   testing.TB
 	ctx context.Context
+	driver
 }
 
-// New starts a browser, which ends with the test. The test fails if a page throws or breaks its own policy.
+// A driver does what both browsers are asked to.
+type driver interface {
+	visit(address string) error
+	// eval returns the value of an expression, as JSON.
+	eval(expression string) ([]byte, error)
+	click(x, y float64) error
+	// downloads returns the folder that files are saved in from now on.
+	downloads() (string, error)
+}
+
+type chromium struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+func (c chromium) visit(address string) error { return chromedp.Do(c.ctx, chromedp.Navigate(address)) }
+
+func (c chromium) eval(expression string) ([]byte, error) {
+	return chromedp.Run(c.ctx, chromedp.Evaluate[[]byte](expression, chromedp.EvalAwaitPromise))
+}
+
+func (c chromium) click(x, y float64) error { return chromedp.Do(c.ctx, chromedp.MouseClickXY(x, y)) }
+
+func (c chromium) downloads() (string, error) {
+	dir := c.t.TempDir()
+	_, err := chromedp.Call(c.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
+	return dir, err
+}
+
+// New starts Chromium, which ends with the test. The test fails if a page throws or breaks its own policy.
 //
 // It skips the test under -short, or if no browser is on the PATH. With
 // RECOUNT_REQUIRE_TOOLS=1 a missing browser is a failure.
 func New(t testing.TB) *Tab {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("drives a browser")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(find(t)), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
+	program := find(t, "chromium", "chromium-browser", "google-chrome", "chrome")
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium will not run as root with it
@@ -61,17 +91,21 @@ func New(t testing.TB) *Tab {
 		expire()
 		<-drained
 	})
-	return &Tab{t, ctx}
+	return &Tab{t, ctx, chromium{t, ctx}}
 }
 
-func find(t testing.TB) string {
+// find returns the path of a browser that goes by one of these names.
+func find(t testing.TB, names ...string) string {
 	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+	if testing.Short() {
+		t.Skip("drives a browser")
+	}
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	const missing = "neither Chromium nor Chrome is on the PATH"
+	missing := "none of these is on the PATH: " + strings.Join(names, ", ")
 	if os.Getenv("RECOUNT_REQUIRE_TOOLS") == "1" {
 		t.Fatal(missing)
 	}
@@ -88,7 +122,7 @@ func (b *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 // Visit loads an address.
 func (b *Tab) Visit(address string) {
 	b.t.Helper()
-	b.Do(chromedp.Navigate(address))
+	require.NoError(b.t, b.visit(address))
 }
 
 // Open saves a document as a file, whose name gives its type, and loads it.
@@ -100,10 +134,11 @@ func (b *Tab) Open(name, document string) {
 }
 
 // Eval returns the value of a JavaScript expression.
-func Eval[T any](b *Tab, expression string) T {
+func Eval[T any](b *Tab, expression string) (value T) {
 	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	data, err := b.eval(expression)
 	require.NoError(b.t, err, expression)
+	require.NoError(b.t, json.Unmarshal(data, &value), expression)
 	return value
 }
 
@@ -137,13 +172,33 @@ func (b *Tab) WaitFor(selector, text string) {
 // Click waits for such an element, and clicks its middle with the mouse.
 func (b *Tab) Click(selector, text string) {
 	b.t.Helper()
+	require.NoError(b.t, b.click(b.Find(selector, text)))
+}
+
+// Download clicks an element, waits for the file of this name that it saves, and returns its path.
+func (b *Tab) Download(selector, name string) string {
+	b.t.Helper()
+	dir, err := b.downloads()
+	require.NoError(b.t, err)
+	b.Click(selector, "")
+	path := filepath.Join(dir, name)
+	require.Eventually(b.t, func() bool {
+		info, err := os.Stat(path)
+		return err == nil && info.Size() > 0
+	}, 30*time.Second, 10*time.Millisecond, "%s was not saved", name)
+	return path
+}
+
+// Find waits for such an element, scrolls to it, and returns where its middle is.
+func (b *Tab) Find(selector, text string) (x, y float64) {
+	b.t.Helper()
 	b.WaitFor(selector, text)
 	at := Eval[[2]float64](b, `(e => {
 		e.scrollIntoView({block: "nearest"});
 		const r = e.getBoundingClientRect();
 		return [r.x + r.width / 2, r.y + r.height / 2];
 	})(`+element(selector, text)+")")
-	b.Do(chromedp.MouseClickXY(at[0], at[1]))
+	return at[0], at[1]
 }
 
 // Press types keys. Package github.com/chromedp/chromedp/kb names those that are not letters.
@@ -170,8 +225,15 @@ func (b *Tab) Screenshots(name string) {
 	}
 	for _, scheme := range []string{"dark", "light"} {
 		b.Scheme(scheme)
-		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-		require.NoError(b.t, err)
-		require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), picture, 0o600))
+		require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), b.Picture(), 0o600))
 	}
+}
+
+// Picture returns what the window shows, as a PNG, once all has stopped moving.
+func (b *Tab) Picture() []byte {
+	b.t.Helper()
+	Eval[bool](b, "document.getAnimations().forEach(a => a.finish()), true")
+	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	require.NoError(b.t, err)
+	return picture
 }

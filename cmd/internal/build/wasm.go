@@ -58,14 +58,18 @@ func wasmFlags(output string) []string {
 // replacement matches a line of a program's build information that says where a module was taken from. -trimpath leaves those.
 var replacement = regexp.MustCompile(`\ndep\t[^\n\x00]+\n=>\t([^\t\n\x00]+)\t`)
 
+func hideReplacements(program []byte) {
+	for _, match := range replacement.FindAllSubmatch(program, -1) {
+		copy(match[1], bytes.Repeat([]byte("_"), len(match[1])))
+	}
+}
+
 func readWasm(ctx context.Context, t tool, output string) (*Wasm, error) {
 	module, err := os.ReadFile(output)
 	if err != nil {
 		return nil, err
 	}
-	for _, match := range replacement.FindAllSubmatch(module, -1) {
-		copy(match[1], bytes.Repeat([]byte("_"), len(match[1])))
-	}
+	hideReplacements(module)
 	t.flags = nil // they are a build's
 	env, err := query[struct{ GOROOT string }](ctx, t, "env", "-json", "GOROOT")
 	if err != nil {

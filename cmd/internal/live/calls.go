@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/simulate"
@@ -61,10 +64,11 @@ func handle[T any](answer func(context.Context, request) (T, error)) handler {
 	}
 }
 
-// Explain words an error for the page.
+// Explain words an error for the page, as a sentence.
 func Explain(err error) string {
 	if defect, ok := errors.AsType[*explore.Defect](err); ok {
-		return "faulty model: " + defect.Text(traces.Style{})
+		return "Faulty model: " + defect.Text(traces.Style{})
 	}
-	return traces.Printable(err.Error())
+	first, size := utf8.DecodeRuneInString(err.Error())
+	return traces.Printable(string(unicode.ToUpper(first)) + strings.TrimSuffix(err.Error()[size:], ".") + ".")
 }

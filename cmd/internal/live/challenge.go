@@ -73,7 +73,7 @@ func scoreboardOf(known Challenges, a attempt) scoreboard {
 	case known.Searching:
 		board.Note = "Looking for a challenge…"
 	case known.Trouble != "":
-		board.Note = "No challenge: " + known.Trouble
+		board.Note = "No challenge. " + known.Trouble
 	case known.Safe:
 		board.Note = "No challenge: no run of this scenario breaks these properties."
 	default:

@@ -16,8 +16,7 @@
   async function report(error) {
     if (error.name === "AbortError") return;
     if (error.stale) await call("run", {}).then(show, report);
-    const text = error.message.trim();
-    part("error").textContent = text.replace(/^./, (first) => first.toUpperCase());
+    part("error").textContent = error.message.trim();
     part("error").hidden = false;
     part("loading")?.replaceChildren();
   }

@@ -1,11 +1,11 @@
 package live
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"net/http"
-	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,58 +21,65 @@ import (
 	"github.com/recount/recount/traces"
 )
 
-func bullyHandler(t *testing.T, s model.Scenario, limit time.Duration) http.Handler {
+func bullySession(t *testing.T, s model.Scenario, limit time.Duration) *Session {
 	t.Helper()
-	return handlerOf(t, bully.Protocol(), s, limit)
+	return sessionOf(t, bully.Protocol(), s, limit)
 }
 
-func handlerOf(t *testing.T, m model.Model, s model.Scenario, limit time.Duration) http.Handler {
+// sessionOf returns a session that looks for its challenges when it is first asked for them.
+func sessionOf(t *testing.T, m model.Model, s model.Scenario, limit time.Duration) *Session {
 	t.Helper()
 	start, err := simulate.Begin(t.Context(), m, explore.Options{Scenario: s, Timeout: limit})
 	require.NoError(t, err)
-	return New(start, func(ctx context.Context, trace *traces.Trace) (*simulate.Position, error) {
-		return simulate.Resume(ctx, m, trace, explore.Options{Timeout: limit})
-	})
+	return NewSession(start, sync.OnceValue(func() Challenges {
+		known, _ := StartHunt(t.Context(), start).Wait() // it tells of any error itself
+		return known
+	}))
 }
 
-// sent hands a request straight to the handler. Headers come as name and value.
-func sent(ctx context.Context, h http.Handler, method, path, body string, headers ...string) *httptest.ResponseRecorder {
-	r := httptest.NewRequestWithContext(ctx, method, path, strings.NewReader(body))
-	r.Host = "127.0.0.1:8080"
-	r.Header.Set("Content-Type", "application/json")
-	for i := 0; i < len(headers); i += 2 {
-		r.Header.Set(headers[i], headers[i+1])
-		if headers[i] == "Host" {
-			r.Host = headers[i+1]
-		}
-	}
-	w := httptest.NewRecorder()
-	h.ServeHTTP(w, r)
-	return w
-}
-
-func posted(ctx context.Context, h http.Handler, path string, r request) *httptest.ResponseRecorder {
+func called(ctx context.Context, h *Session, name string, r request) ([]byte, error) {
 	body, _ := json.Marshal(r)
-	return sent(ctx, h, http.MethodPost, path, string(body))
+	return h.Call(ctx, name, bytes.NewReader(body))
 }
 
-func answer[T any](t *testing.T, h http.Handler, path string, r request) (result T) {
+func refusal(t *testing.T, h *Session, name string, r request) error {
 	t.Helper()
-	w := posted(t.Context(), h, path, r)
-	require.Equal(t, http.StatusOK, w.Code, w.Body.String())
-	require.NoError(t, json.Unmarshal(w.Body.Bytes(), &result))
+	_, err := called(t.Context(), h, name, r)
+	return err
+}
+
+func answer[T any](t *testing.T, h *Session, name string, r request) (result T) {
+	t.Helper()
+	data, err := called(t.Context(), h, name, r)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, &result))
 	return result
+}
+
+// now returns a request about the end of the session's run.
+func now(t *testing.T, h *Session) request {
+	t.Helper()
+	at := atEnd(answer[run](t, h, "run", request{}))
+	at.Route = answer[view](t, h, "look", at).Route
+	return at
+}
+
+func play(t *testing.T, h *Session, headlines ...string) {
+	t.Helper()
+	for _, headline := range headlines {
+		taken(t, h, now(t, h), headline)
+	}
 }
 
 func atEnd(r run) request { return request{Revision: r.Revision, Step: len(r.Reel.Frames) - 1} }
 
-func taken(t *testing.T, h http.Handler, at request, headline string) run {
+func taken(t *testing.T, h *Session, at request, headline string) run {
 	t.Helper()
-	for _, g := range answer[view](t, h, "/look", at).Groups {
+	for _, g := range answer[view](t, h, "look", at).Groups {
 		for _, c := range g.Choices {
 			at.Move = c.Move
 			if c.Headline == headline {
-				return answer[run](t, h, "/take", at)
+				return answer[run](t, h, "take", at)
 			}
 		}
 	}
@@ -80,21 +87,21 @@ func taken(t *testing.T, h http.Handler, at request, headline string) run {
 	return run{}
 }
 
-func downloaded(t *testing.T, h http.Handler) *traces.Trace {
+func downloaded(t *testing.T, h *Session) *traces.Trace {
 	t.Helper()
-	trace, err := traces.Read(sent(t.Context(), h, http.MethodGet, "/trace.json", "").Body)
+	trace, err := traces.Read(strings.NewReader(answer[string](t, h, "save", now(t, h))))
 	require.NoError(t, err)
 	return trace
 }
 
 func TestChooseSaveBranchAndUndo(t *testing.T) {
-	h := bullyHandler(t, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, 0)
-	r := answer[run](t, h, "/run", request{})
+	h := bullySession(t, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, 0)
+	r := answer[run](t, h, "run", request{})
 	assert.False(t, r.CanUndo)
 	for _, headline := range []string{"P1 starts", "P2 crashes", "P1's answer timer fires", "P2 recovers"} {
 		r = taken(t, h, atEnd(r), headline)
 	}
-	assert.Equal(t, "violated", answer[view](t, h, "/look", atEnd(r)).Properties[0].Words)
+	assert.Equal(t, "violated", answer[view](t, h, "look", atEnd(r)).Properties[0].Words)
 	replayed, err := explore.Replay(t.Context(), bully.Protocol(), downloaded(t, h), explore.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, explore.StillViolates, replayed.Fate)
@@ -102,15 +109,15 @@ func TestChooseSaveBranchAndUndo(t *testing.T) {
 	r = taken(t, h, request{Revision: r.Revision, Step: 1}, "P0 starts")
 	assert.Len(t, downloaded(t, h).Steps, 2)
 	for want := 4; want >= 0; want-- {
-		r = answer[run](t, h, "/undo", atEnd(r))
+		r = answer[run](t, h, "undo", atEnd(r))
 		assert.Len(t, downloaded(t, h).Steps, want)
 	}
-	assert.Equal(t, http.StatusBadRequest, posted(t.Context(), h, "/undo", atEnd(r)).Code)
+	require.Error(t, refusal(t, h, "undo", atEnd(r)))
 }
 
 func TestCrashPointsAreFoldedIntoTheirStep(t *testing.T) {
-	h := bullyHandler(t, model.Scenario{N: 4, Crashes: 1}, 0)
-	groups := answer[view](t, h, "/look", atEnd(answer[run](t, h, "/run", request{}))).Groups
+	h := bullySession(t, model.Scenario{N: 4, Crashes: 1}, 0)
+	groups := answer[view](t, h, "look", now(t, h)).Groups
 	require.Len(t, groups, 2)
 	assert.True(t, groups[1].Fault)
 	require.Len(t, groups[0].Choices, 4)
@@ -118,79 +125,71 @@ func TestCrashPointsAreFoldedIntoTheirStep(t *testing.T) {
 }
 
 func TestOutlook(t *testing.T) {
-	h := bullyHandler(t, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, 0)
-	at := atEnd(taken(t, h, atEnd(answer[run](t, h, "/run", request{})), "P1 starts"))
-	o := answer[outlook](t, h, "/outlook", at)
+	h := bullySession(t, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, 0)
+	play(t, h, "P1 starts")
+	at := now(t, h)
+	o := answer[outlook](t, h, "outlook", at)
 	assert.Equal(t, bad, o.Tone)
-	at.Property = o.Properties[0].Load
-	assert.True(t, answer[run](t, h, "/load", at).Reel.Violated)
+	at.Route = *o.Properties[0].Load
+	assert.True(t, answer[run](t, h, "load", at).Reel.Violated)
 	assert.Equal(t, "P1 starts", downloaded(t, h).Steps[0].Headline())
 
-	h = bullyHandler(t, model.Scenario{N: 2}, 0)
-	assert.Equal(t, good, answer[outlook](t, h, "/outlook", atEnd(answer[run](t, h, "/run", request{}))).Tone)
+	h = bullySession(t, model.Scenario{N: 2}, 0)
+	assert.Equal(t, good, answer[outlook](t, h, "outlook", now(t, h)).Tone)
 }
 
 func TestALoadedLoopIsStillALoop(t *testing.T) {
-	h := handlerOf(t, ring.Protocol(), model.Scenario{N: 3, Crashes: 1, Without: []string{"visited-list"}}, 0)
-	at := atEnd(answer[run](t, h, "/run", request{}))
-	answer[outlook](t, h, "/outlook", at)
-	at.Property = "termination"
-	at = atEnd(answer[run](t, h, "/load", at))
+	h := sessionOf(t, ring.Protocol(), model.Scenario{N: 3, Crashes: 1, Without: []string{"visited-list"}}, 0)
+	at := now(t, h)
+	before := answer[outlook](t, h, "outlook", at).Properties
+	at.Route = *before[4].Load
+	answer[run](t, h, "load", at)
+	at = now(t, h)
+	for i, f := range answer[view](t, h, "look", at).Properties {
+		assert.Equal(t, before[i].Name, f.Name, "the properties keep their order")
+	}
 	assert.NotNil(t, downloaded(t, h).Loop)
 	assert.Equal(t, "termination", downloaded(t, h).Property)
-	assert.Equal(t, bad, answer[outlook](t, h, "/outlook", at).Tone)
+	assert.Equal(t, bad, answer[outlook](t, h, "outlook", at).Tone)
 }
 
 func TestAnOutlookCutShortIsNeverSafe(t *testing.T) {
 	large := model.Scenario{N: 9}
-	h := bullyHandler(t, large, time.Millisecond)
-	assert.Equal(t, unsure, answer[outlook](t, h, "/outlook", atEnd(answer[run](t, h, "/run", request{}))).Tone)
+	h := bullySession(t, large, time.Millisecond)
+	assert.Equal(t, unsure, answer[outlook](t, h, "outlook", now(t, h)).Tone)
 
-	h = bullyHandler(t, large, time.Hour)
-	at := atEnd(answer[run](t, h, "/run", request{}))
+	h = bullySession(t, large, time.Hour)
+	at := now(t, h)
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	assert.NotContains(t, posted(ctx, h, "/outlook", at).Body.String(), `"answer":"No,`)
+	text, _ := called(ctx, h, "outlook", at) // an error would do too
+	assert.NotContains(t, string(text), `"answer":"No,`)
 }
 
 func TestBadCallsChangeNothing(t *testing.T) {
-	h := bullyHandler(t, model.Scenario{N: 2}, 0)
-	revision := answer[run](t, h, "/run", request{}).Revision
-	assert.Equal(t, http.StatusConflict, posted(t.Context(), h, "/take", request{Revision: revision - 1}).Code)
+	h := bullySession(t, model.Scenario{N: 2}, 0)
+	revision := now(t, h).Revision
 	for _, r := range []request{{Move: -1}, {Move: 99}, {Step: -1}, {Step: 1}} {
 		r.Revision = revision
-		assert.Equal(t, http.StatusBadRequest, posted(t.Context(), h, "/take", r).Code, r)
+		require.Error(t, refusal(t, h, "take", r), r)
 	}
-	assert.Equal(t, http.StatusBadRequest, posted(t.Context(), h, "/load", request{Revision: revision, Property: "agreement"}).Code)
-	assert.Equal(t, http.StatusBadRequest, sent(t.Context(), h, http.MethodPost, "/take", "{").Code)
-	assert.Equal(t, http.StatusRequestEntityTooLarge, sent(t.Context(), h, http.MethodPost, "/take", strings.Repeat(" ", maxBody)+"{}").Code)
-	assert.Equal(t, http.StatusMethodNotAllowed, sent(t.Context(), h, http.MethodGet, "/take", "").Code)
-	assert.Equal(t, revision, answer[run](t, h, "/run", request{}).Revision)
+	for _, route := range []simulate.Route{{First: 1}, {Moves: []int{99}}, {Moves: []int{0}, Loop: new(1)}, {Times: []time.Duration{0}}} {
+		require.Error(t, refusal(t, h, "load", request{Revision: revision, Route: route}), route)
+	}
+	assert.Equal(t, revision, now(t, h).Revision)
 }
 
-func TestOtherSitesAreRefused(t *testing.T) {
-	h := bullyHandler(t, model.Scenario{N: 2}, 0)
-	for _, c := range []struct {
-		method, path, header, value string
-		want                        int
-	}{
-		{"GET", "/", "Host", "localhost:9", 200},
-		{"GET", "/", "Host", "[::1]:9", 200},
-		{"GET", "/", "Host", "rebound.example:8080", 403},
-		{"GET", "/trace.json", "Host", "localhost.example", 403},
-		{"GET", "/", "Sec-Fetch-Site", "cross-site", 200},
-		{"GET", "/trace.json", "Sec-Fetch-Site", "cross-site", 403},
-		{"POST", "/run", "Sec-Fetch-Site", "same-site", 403},
-		{"POST", "/run", "Sec-Fetch-Site", "same-origin", 200},
-		{"POST", "/run", "Origin", "http://other.example", 403},
-		{"POST", "/run", "Origin", "http://127.0.0.1:9", 403},
-		{"POST", "/run", "Origin", "null", 403},
-		{"POST", "/run", "Content-Type", "text/plain", 415},
-	} {
-		w := sent(t.Context(), h, c.method, c.path, "{}", c.header, c.value)
-		assert.Equal(t, c.want, w.Code, c)
-		assert.Equal(t, "frame-ancestors 'none'", w.Header().Get("Content-Security-Policy"))
-		assert.Empty(t, w.Header().Get("Access-Control-Allow-Origin"))
+func TestAWindowActsOnlyOnTheRunInView(t *testing.T) {
+	h := bullySession(t, model.Scenario{N: 3, Crashes: 1, Recoveries: 1}, 0)
+	early := now(t, h)
+	play(t, h, "P0 starts")
+	mine := now(t, h)
+	mine.Route = *answer[outlook](t, h, "outlook", mine).Properties[0].Load
+	answer[outlook](t, h, "outlook", early) // another window asks about another step
+	answer[run](t, h, "load", mine)
+	assert.Equal(t, "P0 starts", downloaded(t, h).Steps[0].Headline())
+	for _, name := range []string{"save", "link", "load", "take", "undo", "restart"} {
+		require.ErrorIs(t, refusal(t, h, name, mine), ErrStale, name)
 	}
 }
 
@@ -209,38 +208,38 @@ func dice(wrong int) *model.System {
 }
 
 func TestEveryFirstStateIsOffered(t *testing.T) {
-	h := handlerOf(t, dice(73), model.Scenario{}, 0)
-	r := answer[run](t, h, "/run", request{})
-	assert.True(t, answer[view](t, h, "/look", atEnd(r)).OffersFirsts)
-	assert.Equal(t, http.StatusConflict, sent(t.Context(), h, http.MethodGet, "/trace.json", "").Code)
-	assert.Equal(t, "Yes.", answer[outlook](t, h, "/outlook", atEnd(r)).Answer)
+	h := sessionOf(t, dice(73), model.Scenario{}, 0)
+	r := answer[run](t, h, "run", request{})
+	assert.True(t, answer[view](t, h, "look", atEnd(r)).OffersFirsts)
+	require.ErrorContains(t, refusal(t, h, "save", atEnd(r)), "until a first state is chosen")
+	assert.Equal(t, "Yes.", answer[outlook](t, h, "outlook", now(t, h)).Answer)
 
 	offered := map[string]bool{}
 	for skip := new(0); skip != nil; {
-		page := answer[firsts](t, h, "/firsts", request{Skip: *skip})
+		page := answer[firsts](t, h, "firsts", request{Skip: *skip})
 		for _, s := range page.States {
 			offered[s.Text] = true
 		}
 		skip = page.Next
 	}
 	assert.Len(t, offered, 100)
-	assert.Empty(t, answer[firsts](t, h, "/firsts", request{Filter: "z=1"}).States)
-	found := answer[firsts](t, h, "/firsts", request{Filter: " Y = 3, x=7"}).States
+	assert.Empty(t, answer[firsts](t, h, "firsts", request{Filter: "z=1"}).States)
+	found := answer[firsts](t, h, "firsts", request{Filter: " Y = 3, x=7"}).States
 	require.Equal(t, []simulate.FirstState{{Index: 73, Text: "x = 7, y = 3"}}, found)
 
-	assert.Equal(t, http.StatusBadRequest, posted(t.Context(), h, "/choose", request{Revision: r.Revision, First: 100}).Code)
-	r = answer[run](t, h, "/choose", request{Revision: r.Revision, First: 0})
-	assert.Equal(t, "No.", answer[outlook](t, h, "/outlook", atEnd(r)).Answer)
-	assert.Contains(t, answer[view](t, h, "/look", atEnd(r)).Note, `"throw" is enabled, but is not declared fair`)
-	r = answer[run](t, h, "/choose", request{Revision: r.Revision, First: 73})
+	require.Error(t, refusal(t, h, "choose", request{Revision: r.Revision, First: 100}))
+	r = answer[run](t, h, "choose", request{Revision: r.Revision, First: 0})
+	assert.Equal(t, "No.", answer[outlook](t, h, "outlook", now(t, h)).Answer)
+	assert.Contains(t, answer[view](t, h, "look", atEnd(r)).Note, `"throw" is enabled, but is not declared fair`)
+	r = answer[run](t, h, "choose", request{Revision: r.Revision, First: 73})
 	assert.True(t, taken(t, h, atEnd(r), "throw").Reel.Violated)
 
-	h = handlerOf(t, dice(-1), model.Scenario{}, 0)
-	assert.Equal(t, "No, from any first state.", answer[outlook](t, h, "/outlook", atEnd(answer[run](t, h, "/run", request{}))).Answer)
+	h = sessionOf(t, dice(-1), model.Scenario{}, 0)
+	assert.Equal(t, "No, from any first state.", answer[outlook](t, h, "outlook", now(t, h)).Answer)
 }
 
 func TestTheSmallerSideIsOffered(t *testing.T) {
-	h := bullyHandler(t, model.Scenario{N: 3, Partitions: 1}, 0)
-	taken(t, h, atEnd(answer[run](t, h, "/run", request{})), "a partition cuts off P2 from the rest")
+	h := bullySession(t, model.Scenario{N: 3, Partitions: 1}, 0)
+	taken(t, h, now(t, h), "a partition cuts off P2 from the rest")
 	assert.Equal(t, []model.ID{2}, downloaded(t, h).Steps[0].Side)
 }
