@@ -31,7 +31,7 @@ func (d *diagram) addAxis() {
 	}
 	width, padding := draw.Width(axisNote, 11), 16.0
 	if d.slim {
-		width, padding = draw.Width("time", 11), 6
+		width, padding = draw.Width("time", 11), 11
 	}
 	for _, t := range ticks {
 		width = max(width, draw.Width(t.at.String(), 14), draw.Width(t.gap(), 11))

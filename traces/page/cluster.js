@@ -6,7 +6,7 @@
 class ClusterPicture {
   // The sizes of text to try, as multiples of the least, and the widths at which a card wraps, as shares of the room.
   static #sizes = [1.6, 1.3, 1.15, 1];
-  static #widths = [0.62, 0.42];
+  static #widths = [0.62, 0.42, 0.25];
   // With more arrows than this, nobody could tell which card is on which.
   static #mostLabelled = 22;
 
@@ -24,6 +24,8 @@ class ClusterPicture {
   #room;
   #unit; // the least size of text
   #boxes; // the nodes'
+  #cuts; // the boxes of the crosses on cut links, which no card may hide
+  #fitted; // the measures for which it was drawn
   #travellers = []; // each card or dot on the picture: {element, messages, box, isDot}
 
   constructor() {
@@ -47,7 +49,6 @@ class ClusterPicture {
     if (this.#scene && this.#fitted !== this.#measure()) this.#draw();
   }
 
-  #fitted;
   #measure() {
     return [this.element.clientWidth, this.element.clientHeight, fontSize(this.element)].join();
   }
@@ -83,6 +84,7 @@ class ClusterPicture {
     }
     elements.forEach((element, i) => put(element, this.#boxes[i]));
     this.#lines.replaceChildren();
+    this.#cuts = [];
     this.#drawNetwork();
   }
 
@@ -120,6 +122,7 @@ class ClusterPicture {
 
   #cross(className, { x, y }) {
     const r = 0.4 * this.#unit;
+    if (className === "cut") this.#cuts.push(square({ x, y }, 2 * r));
     this.#path(`cross ${className}`, [{ x: x - r, y: y - r }, { x: x + r, y: y + r }], [{ x: x - r, y: y + r }, { x: x + r, y: y - r }]);
   }
 
@@ -147,10 +150,10 @@ class ClusterPicture {
     for (const size of ClusterPicture.#sizes.filter((size) => size === 1 || size ** 4 * channels.length <= 20)) {
       for (const width of ClusterPicture.#widths) {
         this.#flights.style.fontSize = `${size}em`;
-        this.#flights.style.setProperty("--widest", `${width * this.#room.w}px`);
+        this.#flights.style.setProperty("--widest", `max(${width * this.#room.w}px, 11em)`);
         const sizes = stacks.map((stack) => stack.map(({ element }) => hug(element)));
         const whole = sizes.map((list) => ({ w: Math.max(...list.map(({ w }) => w)), h: list.reduce((sum, { h }) => sum + h, 0) }));
-        const boxes = labelled(arrows, whole, this.#boxes, this.#room, this.#unit);
+        const boxes = labelled(arrows, whole, [...this.#boxes, ...this.#cuts], this.#room, this.#unit);
         if (!boxes) continue;
         boxes.forEach((box, i) => this.#hang(stacks[i], sizes[i], box, arrows[i]));
         return true;

@@ -46,38 +46,54 @@ function arrowBetween(a, b, room, unit) {
   return { from: toward(a, b, reach(a, a, b) + 2, 0.45 * unit), to: toward(b, a, reach(b, a, b) + 4, -0.45 * unit) };
 }
 
-// spots yields the places for a label of an arrow, best first: on it, if enough of it would still show, and then
-// beside it, ever farther off. Each has the point of the arrow that it belongs to.
+// spots yields the places for a label of an arrow: on it, if enough of it would still show, and then beside it, ever
+// farther off. Each says how far off it is, at what share of the arrow's length, and to which point of the arrow it is tied.
 function* spots({ from, to }, size, unit, farthest) {
   const shares = [0.5, 0.4, 0.6, 0.32, 0.68, 0.24, 0.76, 0.16, 0.84], length = distance(from, to);
   if (2 * reach(size, from, to) < length - 3 * unit) {
-    for (const share of shares) yield { ...size, ...partWay(from, to, share), anchor: partWay(from, to, share) };
+    for (const share of shares) yield { ...size, ...partWay(from, to, share), off: 0, share, anchor: partWay(from, to, share) };
   }
   const clear = (size.w * Math.abs(to.y - from.y) + size.h * Math.abs(to.x - from.x)) / 2 / (length || 1) + 0.6 * unit;
-  for (let off = 0; off <= farthest; off += unit) {
+  for (let off = 1; off <= farthest; off++) {
     for (const side of [1, -1]) {
-      for (const share of shares) yield { ...size, ...partWay(from, to, share, side * (clear + off)), anchor: partWay(from, to, off ? 0.5 : share) };
+      for (const share of shares) yield { ...size, ...partWay(from, to, share, side * (clear + (off - 1) * unit)), off, share, anchor: partWay(from, to, off > 1 ? 0.5 : share) };
     }
   }
 }
 
-// labelled finds a box for each arrow's label, such that none covers another, an obstacle or an arrow's head.
-// It returns null if there is no room. Short arrows choose first, since they have the fewest places.
+// crosses reports whether an arrow passes under a box.
+function crosses({ from, to }, box) {
+  const span = { ...partWay(from, to, 0.5), w: Math.abs(to.x - from.x), h: Math.abs(to.y - from.y) };
+  const aside = Math.abs((box.x - from.x) * (to.y - from.y) - (box.y - from.y) * (to.x - from.x));
+  return meet(span, box, 0) && 2 * aside < box.w * span.h + box.h * span.w;
+}
+
+// labelled finds a box for each arrow's label, such that none covers another, an obstacle or an arrow's head, and each
+// covers few other arrows. It returns null if there is no room. Short arrows choose first, since they have the fewest places.
 function labelled(arrows, sizes, obstacles, room, unit) {
   const taken = [...obstacles, ...arrows.map(({ from, to }) => square(toward(to, from, 0.4 * unit), 0.5 * unit))], boxes = [];
   const length = (i) => Math.round(distance(arrows[i].from, arrows[i].to));
-  const farthest = unit * (arrows.length > 6 ? 2 : 8); // in a crowd, a label that is far from its arrow misleads
+  const farthest = arrows.length > 6 ? 3 : 9; // in a crowd, a label that is far from its arrow misleads
+
+  function free(box, spot) {
+    if (taken.some((other) => meet(box, other))) return false;
+    if (spot.off === 0) return distance(box, spot) <= unit; // the room's edge has not pushed it off its arrow
+    return !meet(box, square(spot.anchor, 0.5 * unit), 0) && !boxes.some((other) => meet(other, square(spot.anchor, unit), 0));
+  }
+
   for (const i of [...arrows.keys()].sort((a, b) => length(a) - length(b))) {
     if (sizes[i].w > room.w || sizes[i].h > room.h) return null;
+    let best, least = Infinity;
     for (const spot of spots(arrows[i], sizes[i], unit, farthest)) {
-      const box = within(spot, room), onArrow = distance(spot, spot.anchor) < 1;
-      if (taken.some((other) => meet(box, other))) continue;
-      if (onArrow ? distance(box, spot) > unit : meet(box, square(spot.anchor, 0.5 * unit), 0) || boxes.some((other) => meet(other, square(spot.anchor, unit), 0))) continue;
-      boxes[i] = box;
-      taken.push(box, square(spot.anchor, 0.6 * unit));
-      break;
+      const box = within(spot, room);
+      if (spot.off >= least) break;
+      if (!free(box, spot)) continue;
+      const cost = spot.off + Math.abs(spot.share - 0.5) + 0.8 * arrows.filter((arrow, k) => k !== i && crosses(arrow, box)).length;
+      if (cost < least) [best, least] = [box, cost];
     }
-    if (!boxes[i]) return null;
+    if (!best) return null;
+    boxes[i] = best;
+    taken.push(best, square(best.anchor, 0.6 * unit));
   }
   return boxes;
 }

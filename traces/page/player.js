@@ -10,6 +10,7 @@ class Player {
   #views = { Diagram: new DiagramView((step) => this.show(step)), State: new StateView(), Story: new StoryView((step) => this.show(step)) };
   #tabs = {};
   #chosen; // the name of the tab that the user chose, if any
+  #layout; // all that the arrangement depends on, to tell whether it has changed
 
   constructor(root, reel, step) {
     this.#root = root;
@@ -123,8 +124,6 @@ class Player {
     if (this.#layout === before) this.#tell(this.step);
     else this.#draw(false);
   }
-
-  #layout; // all that the arrangement depends on, to tell whether it has changed
 
   // arrange chooses the view, and keeps room for the longest captions, so that the picture stands still from step to step.
   #arrange() {
