@@ -21,13 +21,15 @@ require (
 )
 
 require (
-	github.com/coder/websocket v1.8.15 // indirect
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	olympos.io/encoding/edn v0.0.0-20201019073823-d3554ca0b0a3 // indirect
 )
 
-require github.com/recount/recount v0.0.0
+require (
+	github.com/coder/websocket v1.8.15
+	github.com/recount/recount v0.0.0
+)
 
 replace github.com/recount/recount => ../..

@@ -51,7 +51,7 @@ func Resume(ctx context.Context, m model.Model, t *traces.Trace, o explore.Optio
 	}
 	o.Foreign = o.Foreign || t.Foreign
 	if len(o.Properties) == 0 && t.Property != "" {
-		o.Properties = append(invariants.Names(invariants.Promised(m.Describe())), t.Property)
+		o.Properties = append([]string{t.Property}, invariants.Names(invariants.Promised(m.Describe()))...)
 	}
 	s, err := newSimulator(m, o)
 	if err != nil {

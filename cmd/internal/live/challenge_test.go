@@ -59,7 +59,7 @@ func TestAnyPropertyCanBeAChallenge(t *testing.T) {
 		return true
 	})
 	s.Properties = []model.Property{
-		invariants.Sometimes("lit", on.Get),
+		invariants.Sometimes("lit", func(v model.View) bool { return on.Get(v) }),
 		invariants.Always("at-most-one-leader", func(v model.View) bool { return !on.Get(v) }),
 	}
 	h := sessionOf(t, s, model.Scenario{}, 0)

@@ -33,8 +33,8 @@
     else {
       player = recount.player(part("player"), run.reel);
       part("player").addEventListener("step", look);
+      look();
     }
-    player.show(player.last);
     score();
   }
 
@@ -114,7 +114,7 @@
     if (!outlook) return part("outlook").replaceChildren();
     const { tone, answer, detail = "", properties } = outlook;
     part("outlook").replaceChildren(make("p", tone, answer), make("small", "", detail), make("ul", "findings", ...properties.map(finding)));
-    part("offers").scrollTop = 0;
+    part("outlook").firstChild.scrollIntoView({ block: "nearest" });
   }
 
   async function ask() {
@@ -157,6 +157,7 @@
     const challenge = posed(), focused = document.activeElement, words = challenge?.words ?? note;
     part("goal").parentElement.hidden = !challenge;
     part("goal").value = challenge?.property;
+    if (challenge?.done && part("afterwards").hidden) part("panels").scrollTop = part("standing").scrollTop = 0;
     part("challenge").classList.toggle("done", !!challenge?.done);
     if (part("score").textContent !== words) part("score").textContent = words; // or a screen reader would say it again
     part("afterwards").hidden = !challenge?.done;

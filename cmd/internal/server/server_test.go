@@ -76,4 +76,3 @@ func TestOtherSitesAreRefused(t *testing.T) {
 		assert.Empty(t, w.Header().Get("Access-Control-Allow-Origin"))
 	}
 }
-
