@@ -27,6 +27,9 @@ require (
 	olympos.io/encoding/edn v0.0.0-20201019073823-d3554ca0b0a3 // indirect
 )
 
-require github.com/recount/recount v0.0.0
+require (
+	github.com/coder/websocket v1.8.15
+	github.com/recount/recount v0.0.0
+)
 
 replace github.com/recount/recount => ../..

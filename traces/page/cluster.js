@@ -6,7 +6,7 @@
 class ClusterPicture {
   // The sizes of text to try, as multiples of the least, and the widths at which a card wraps, as shares of the room.
   static #sizes = [1.6, 1.3, 1.15, 1];
-  static #widths = [0.62, 0.42];
+  static #widths = [0.62, 0.42, 0.25];
   // With more arrows than this, nobody could tell which card is on which.
   static #mostLabelled = 22;
 
@@ -16,7 +16,7 @@ class ClusterPicture {
   #flights = make("ul", "flights");
   #leaving = make("ul", "leaving");
   #ring = make("div", "ring", this.#lines, this.#nodes, this.#dots);
-  element = make("div", "cluster", this.#ring, this.#flights, this.#leaving);
+  element = make("div", "cluster", this.#ring, this.#leaving, this.#flights);
 
   #cluster;
   #scene;
@@ -24,6 +24,8 @@ class ClusterPicture {
   #room;
   #unit; // the least size of text
   #boxes; // the nodes'
+  #cuts; // the boxes of the crosses on cut links, which no card may hide
+  #fitted; // the measures for which it was drawn
   #travellers = []; // each card or dot on the picture: {element, messages, box, isDot}
 
   constructor() {
@@ -39,7 +41,7 @@ class ClusterPicture {
     this.#messages = (scene.flights ?? []).map((i) => cluster.messages[i]);
     this.#leaving.style.cssText = this.#flights.style.cssText; // cards leave at the size that they had
     this.#draw();
-    if (follows && this.#room.w && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.#travel(before, known);
+    if (follows && this.element.clientWidth && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.#travel(before, known);
   }
 
   // fit draws the scene again, if the room for it has changed.
@@ -47,7 +49,6 @@ class ClusterPicture {
     if (this.#scene && this.#fitted !== this.#measure()) this.#draw();
   }
 
-  #fitted;
   #measure() {
     return [this.element.clientWidth, this.element.clientHeight, fontSize(this.element)].join();
   }
@@ -59,6 +60,7 @@ class ClusterPicture {
     for (const list of [this.#dots, this.#flights, this.#leaving]) list.replaceChildren();
     this.#flights.dataset.count = this.#messages.length + (this.#scene.more ?? 0);
     this.element.classList.remove("listed");
+    if (!this.element.clientWidth || !this.element.clientHeight) return; // it is hidden
     this.#drawRing();
     if (!this.#label()) this.#list();
   }
@@ -82,6 +84,7 @@ class ClusterPicture {
     }
     elements.forEach((element, i) => put(element, this.#boxes[i]));
     this.#lines.replaceChildren();
+    this.#cuts = [];
     this.#drawNetwork();
   }
 
@@ -119,6 +122,7 @@ class ClusterPicture {
 
   #cross(className, { x, y }) {
     const r = 0.4 * this.#unit;
+    if (className === "cut") this.#cuts.push(square({ x, y }, 2 * r));
     this.#path(`cross ${className}`, [{ x: x - r, y: y - r }, { x: x + r, y: y + r }], [{ x: x - r, y: y + r }, { x: x + r, y: y - r }]);
   }
 
@@ -146,10 +150,10 @@ class ClusterPicture {
     for (const size of ClusterPicture.#sizes.filter((size) => size === 1 || size ** 4 * channels.length <= 20)) {
       for (const width of ClusterPicture.#widths) {
         this.#flights.style.fontSize = `${size}em`;
-        this.#flights.style.setProperty("--widest", `${width * this.#room.w}px`);
+        this.#flights.style.setProperty("--widest", `max(${width * this.#room.w}px, 11em)`);
         const sizes = stacks.map((stack) => stack.map(({ element }) => hug(element)));
         const whole = sizes.map((list) => ({ w: Math.max(...list.map(({ w }) => w)), h: list.reduce((sum, { h }) => sum + h, 0) }));
-        const boxes = labelled(arrows, whole, this.#boxes, this.#room, this.#unit);
+        const boxes = labelled(arrows, whole, [...this.#boxes, ...this.#cuts], this.#room, this.#unit);
         if (!boxes) continue;
         boxes.forEach((box, i) => this.#hang(stacks[i], sizes[i], box, arrows[i]));
         return true;
@@ -181,7 +185,7 @@ class ClusterPicture {
     this.element.classList.add("listed");
     this.element.classList.toggle("tall", this.#room.w < 1.25 * this.#room.h);
     // The list takes as little of the room as it can, and gives up the size of its text before it takes more than half.
-    for (const [size, share] of [[1.15, 36], [1, 36], [1, 48], [1, 60], [1, 72]]) {
+    for (const [size, share] of [[1.45, 36], [1.3, 36], [1.15, 36], [1, 36], [1, 48], [1, 60], [1, 72]]) {
       this.#flights.style.fontSize = `${size}em`;
       this.element.style.setProperty("--share", `${share}%`);
       if (!overflows(this.#flights)) break;
@@ -204,9 +208,10 @@ class ClusterPicture {
       const arrives = messages.some((m) => m.id === received?.id);
       if (!arrives && messages.some((m) => flying.has(m.id))) continue;
       const ghost = this.#leaving.appendChild(element);
+      for (const animation of ghost.getAnimations()) animation.cancel();
       ghost.classList.toggle("lost", !arrives);
       const frames = arrives ? [placed(box), { ...atNode(received.to, box), opacity: 1, offset: 0.8 }, { ...atNode(received.to, box), opacity: 0 }] : { opacity: [1, 0] };
-      ghost.animate(frames, { duration: arrives ? duration : 2 * duration, easing: "ease-in" }).onfinish = () => ghost.remove();
+      ghost.animate(frames, { duration: arrives ? duration : 2 * duration, easing: "ease-in", fill: "forwards" }).onfinish = () => ghost.remove();
     }
     for (const { element, messages, box, isDot } of this.#travellers) {
       const was = before.find((old) => old.isDot === isDot && old.messages.some((m) => messages.some(({ id }) => id === m.id)));

@@ -10,8 +10,9 @@ class Player {
   #views = { Diagram: new DiagramView((step) => this.show(step)), State: new StateView(), Story: new StoryView((step) => this.show(step)) };
   #tabs = {};
   #chosen; // the name of the tab that the user chose, if any
+  #layout; // all that the arrangement depends on, to tell whether it has changed
 
-  constructor(root, reel) {
+  constructor(root, reel, step) {
     this.#root = root;
     const part = (tag, name, ...children) => (this.#parts[name] = make(tag, name, ...children));
     for (const name of ["Nodes", "State", "Diagram", "Story"]) {
@@ -40,7 +41,7 @@ class Player {
     caption.ariaLive = "polite";
     slider.addEventListener("input", () => this.show(slider.valueAsNumber));
     root.addEventListener("keydown", (event) => this.press(event));
-    this.load(reel);
+    this.load(reel, step);
     // These also cover a player that is hidden at first.
     new ResizeObserver(() => this.#fit()).observe(root);
     new ResizeObserver(() => this.#picture.fit()).observe(panes);
@@ -68,7 +69,9 @@ class Player {
   }
 
   show(step) {
-    this.#go(step, step === this.step + 1 && step <= this.last);
+    // To draw the same step again would cut short the messages' travel.
+    if (this.#within(step) === this.step) this.#announce();
+    else this.#go(step, step === this.step + 1);
   }
 
   // press acts on a key.
@@ -89,6 +92,10 @@ class Player {
     slider.value = this.step;
     count.textContent = slider.ariaValueText = `step ${this.step} of ${this.last}`;
     this.#draw(follows);
+    this.#announce();
+  }
+
+  #announce() {
     this.#root.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: this.step }));
   }
 
@@ -118,14 +125,14 @@ class Player {
     else this.#draw(false);
   }
 
-  #layout; // all that the arrangement depends on, to tell whether it has changed
-
   // arrange chooses the view, and keeps room for the longest captions, so that the picture stands still from step to step.
   #arrange() {
     const { panes, caption, side } = this.#parts, { cluster, frames } = this.#reel, root = this.#root;
     const main = cluster ? "Nodes" : "State", beside = getComputedStyle(panes).getPropertyValue("--beside").trim() === "1";
-    const roomy = beside && (!cluster || (this.#views.Diagram.span + 2) * fontSize(side) <= 0.37 * panes.clientWidth);
-    const view = this.#chosen && !this.#tabs[this.#chosen].hidden ? this.#chosen : !roomy ? main : cluster ? "Diagram" : "Story";
+    // Unasked, the diagram stands beside the cluster only if it is slim, and the cluster does not need the room for its messages.
+    const slim = (this.#views.Diagram.span + 2) * fontSize(side) <= 0.37 * panes.clientWidth;
+    const second = !cluster ? "Story" : slim && frames.every(({ scene }) => !(scene.flights?.length > 12)) ? "Diagram" : main;
+    const view = this.#chosen && !this.#tabs[this.#chosen].hidden ? this.#chosen : beside ? second : main;
     panes.classList.toggle("split", view !== main);
     for (const [name, tab] of Object.entries(this.#tabs)) tab.ariaPressed = name === view;
     for (const [name, { element }] of Object.entries(this.#views)) element.hidden = name !== view && name !== main;
@@ -135,11 +142,11 @@ class Player {
     const longest = [...frames.keys()].sort((a, b) => length(frames[b]) - length(frames[a])).slice(0, 4);
     caption.style.minHeight = "";
     const heights = [...longest, this.last].map((step) => (this.#tell(step), caption.offsetHeight));
-    caption.style.minHeight = `${Math.min(Math.max(...heights), 0.2 * root.clientHeight)}px`;
+    caption.style.minHeight = `${Math.max(0, ...heights.filter((height) => height <= 0.2 * root.clientHeight))}px`;
   }
 }
 
-const player = (element, reel) => new Player(element, reel);
+const player = (element, reel, step) => new Player(element, reel, step);
 const players = [...document.querySelectorAll(".player > script")].map((data) => player(data.parentElement, JSON.parse(data.textContent)));
 if (document.querySelector(".alone > .player")) document.addEventListener("keydown", (event) => players[0]?.press(event));
 globalThis.recount = { player, players, make, button, direction };
