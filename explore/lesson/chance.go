@@ -60,7 +60,7 @@ func (e *explainer) chance(ctx context.Context, l *Lesson) error {
 	}
 	s := e.Asking(calm.Scenario, lucky...)
 	s.Model = rigged{s.Model}
-	report, err := e.check(ctx, s, manner{states: e.effort})
+	report, err := e.check(ctx, s, manner{states: e.effort(calm.Scenario)})
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,6 +31,9 @@ const (
 	quickReal       = 20_000
 )
 
+// quicklyProved is the most nodes for which the prover takes no longer than a quick search.
+const quicklyProved = 3
+
 // laneMemory is the least memory that is worth giving to one of several checks that run side by side.
 const laneMemory = 256 << 20
 
@@ -43,13 +47,12 @@ type checker struct {
 	timeout time.Duration
 	// source is explore.Options.Source.
 	source string
-	// effort is the most states of a quick check.
-	effort int64
 	// lanes holds a token for each check that is running.
 	lanes chan struct{}
 
-	checked memo[*explore.Report]
-	counted memo[*cost.Cost]
+	compiled memo[*rules.Program]
+	checked  memo[*explore.Report]
+	counted  memo[*cost.Cost]
 }
 
 // A memo makes each answer once, however many goroutines ask for it.
@@ -71,23 +74,15 @@ func (m *memo[T]) get(key string, find func() (T, error)) (T, error) {
 	return answer()
 }
 
-func newChecker(ctx context.Context, s *subject.Subject, o explore.Options) (*checker, error) {
+func newChecker(s *subject.Subject, o explore.Options) *checker {
 	c := &checker{Subject: new(*s), workers: subject.Workers(o.Workers), timeout: defaultTimeout, source: o.Source}
 	lanes := max(1, min(c.workers, int(s.MaxMemory/laneMemory)))
-	program, err := subject.Supervised(context.WithoutCancel(ctx), s, func(p *rules.Program) (*rules.Program, error) { return p, nil })
-	switch {
-	case err != nil:
-		return nil, err
-	case s.Info.Real:
-		c.effort, lanes = quickReal, 1 // a library may keep state of its own
-	case program.Clock != nil:
-		c.effort, c.timeout = quickZones, clockTimeout
-	case program.Settle != nil:
-		c.effort = quickRenumbered
-	default:
-		c.effort = quickStates
+	if s.Info.Real {
+		lanes = 1 // a library may keep state of its own
 	}
-	c.effort *= max(1, int64(o.Timeout/defaultTimeout))
+	if s.Scenario.HasClock() {
+		c.timeout = clockTimeout
+	}
 	c.timeout = cmp.Or(o.Timeout, c.timeout)
 	c.lanes = make(chan struct{}, lanes)
 	if s.Progress != nil {
@@ -100,13 +95,44 @@ func newChecker(ctx context.Context, s *subject.Subject, o explore.Options) (*ch
 			s.Progress(p)
 		}
 	}
-	return c, nil
+	return c
+}
+
+// effort returns the most states of a quick check in a scenario. A longer timeout than the default allows more.
+func (c *checker) effort(s model.Scenario) int64 {
+	states := int64(quickStates)
+	switch {
+	case c.Info.Real:
+		states = quickReal
+	case s.HasClock():
+		states = quickZones
+	case c.renumbers(s):
+		states = quickRenumbered
+	}
+	if s.N <= 2 && s.N < c.Scenario.N {
+		states /= 3 // two nodes that have so many seldom have an end of them
+	}
+	return states * max(1, int64(c.timeout/defaultTimeout))
+}
+
+// renumbers reports whether, with a scenario's rules, every step ends by bringing the state to a normal form.
+func (c *checker) renumbers(s model.Scenario) bool {
+	// A model that does not compile is reported by the check that follows.
+	program, err := c.compiled.get(fmt.Sprint(s.With, s.Without), func() (*rules.Program, error) {
+		s, err := s.Resolve(c.Info)
+		if err != nil {
+			return nil, err
+		}
+		return subject.Supervised(context.Background(), c.Asking(s), func(p *rules.Program) (*rules.Program, error) { return p, nil })
+	})
+	return err == nil && program.Settle != nil
 }
 
 // A manner is how a check is made.
 type manner struct {
-	// states, unless 0, makes it a search that stops at so many. Otherwise it has every engine.
+	// states, unless 0, makes it a search that stops at so many. With prove it is a proof. Otherwise it has every engine.
 	states int64
+	prove  bool
 	// beside is how many checks share the workers and the memory, itself included. If 0, as many as can.
 	beside   int
 	minimize bool
@@ -114,9 +140,29 @@ type manner struct {
 	vacuous bool
 }
 
-// quickly makes a quick check. If there are too many states for that, its report says that it stopped.
+// quickly makes a quick check: a search and, in a small cluster, a proof of what that leaves open.
+// If there are too many states for that, its report says that it stopped.
 func (c *checker) quickly(ctx context.Context, s model.Scenario, properties ...model.Property) (*explore.Report, error) {
-	return c.ask(ctx, s, manner{states: c.effort}, properties...)
+	searched, err := c.ask(ctx, s, manner{states: c.effort(s)}, properties...)
+	if err != nil || searched.Stopped == "" || s.N > quicklyProved || c.Info.Real || s.HasClock() || c.renumbers(s) {
+		return searched, err
+	}
+	open := slices.DeleteFunc(slices.Clone(properties), func(p model.Property) bool { return searched.Property(p.Name).Verdict != explore.Incomplete })
+	if len(open) == 0 {
+		return searched, nil
+	}
+	proved, err := c.ask(ctx, s, manner{prove: true}, open...)
+	if err != nil || proved.Verdict() != explore.Holds {
+		return searched, err
+	}
+	both := *searched
+	both.Stopped, both.NeverFired, both.Properties = "", proved.NeverFired, slices.Clone(searched.Properties)
+	for i, r := range both.Properties {
+		if r.Verdict == explore.Incomplete {
+			both.Properties[i] = proved.Property(r.Name)
+		}
+	}
+	return &both, nil
 }
 
 // ask checks some properties in a scenario. The report is shared with all who ask the same.
@@ -144,6 +190,9 @@ func (c *checker) enter(s *subject.Subject, how manner) (o explore.Options, leav
 	o = explore.Options{Workers: c.workers / sharing, Timeout: c.timeout, Minimize: how.minimize, Source: c.source}
 	if how.states > 0 {
 		o.Engine, o.Workers = explore.Explicit, 1
+	}
+	if how.prove {
+		o.Engine, o.Workers, o.Timeout = explore.Symbolic, 1, c.timeout/2
 	}
 	return o, func() { <-c.lanes }
 }

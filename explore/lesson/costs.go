@@ -10,7 +10,13 @@ import (
 
 // compareCosts adds the messages sent before and after the switch, under a trial's faults,
 // in the largest cluster for which both are quickly counted.
-func (w *switcher) compareCosts(ctx context.Context, trial Shift) error {
+func (w *switcher) compareCosts(ctx context.Context, c comparison) error {
+	trial := c.broken
+	// Costs are of true numbers, so where a check had to merge states to finish, counting would not.
+	if c.after != nil && len(c.after.Merged) > 0 {
+		w.Uncounted = append(w.Uncounted, trial.Fault)
+		return nil
+	}
 	for _, size := range sizes(cmp.Or(trial.Nodes, w.Scenario.N)) {
 		s := shrunk(trial.scenario, size)
 		before, err := w.count(ctx, s)
@@ -42,11 +48,11 @@ func (c *checker) count(ctx context.Context, s model.Scenario) (*cost.Cost, erro
 	}
 	return c.counted.get(s.String(), func() (*cost.Cost, error) {
 		subject := c.Asking(s)
-		o, leave := c.enter(subject, manner{states: c.effort / costOfCounting})
+		o, leave := c.enter(subject, manner{states: c.effort(s) / costOfCounting})
 		defer leave()
 		return cost.Measure(ctx, subject, cost.Options{Options: o, SkipTurnaround: true})
 	})
 }
 
 // costOfCounting is how many times as much a state costs to count as to check.
-const costOfCounting = 3
+const costOfCounting = 2

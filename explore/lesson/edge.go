@@ -98,7 +98,7 @@ func (v *surveyor) possibleAt(ctx context.Context, e edge) (last *race, at int64
 }
 
 func (v *surveyor) checkAt(ctx context.Context, s model.Scenario) (*explore.Report, error) {
-	return v.ask(ctx, s, manner{states: timingEffort * v.effort}, v.properties...)
+	return v.ask(ctx, s, manner{states: timingEffort * v.effort(s)}, v.properties...)
 }
 
 func (v *surveyor) holds(ctx context.Context, s model.Scenario) bool {

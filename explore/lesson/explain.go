@@ -42,11 +42,7 @@ func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, er
 		return nil, fmt.Errorf("%s is a plain transition system, which has no nodes or faults to explain; check it instead", s.Info.Name)
 	}
 	began := time.Now()
-	c, err := newChecker(ctx, s, o)
-	if err != nil {
-		return nil, err
-	}
-	e := &explainer{checker: c, calm: s.Scenario}
+	e := &explainer{checker: newChecker(s, o), calm: s.Scenario}
 	for f := range fault.Kinds {
 		*e.calm.Budget(f) = 0
 	}
@@ -55,7 +51,7 @@ func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, er
 		Protocol: s.Info.Name, Doc: s.Info.Doc, Outline: s.Info.Outline, Scenario: s.Scenario, Assumptions: s.Assumptions(),
 		Rules: []RuleEffect{}, Lemmas: []explore.Result{},
 	}
-	if err := e.fill(ctx, l, began.Add(max(leastTime, checksOfTime*c.timeout))); err != nil {
+	if err := e.fill(ctx, l, began.Add(max(leastTime, checksOfTime*e.timeout))); err != nil {
 		return nil, err
 	}
 	l.Undecided = l.doubts()

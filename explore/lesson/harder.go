@@ -32,9 +32,10 @@ type guess struct {
 
 // tryHarder tries guesses in turn, until the switch breaks a property or a lemma, or the effort is spent.
 func (w *switcher) tryHarder(ctx context.Context) {
-	left := harderEffort * w.effort
+	effort := w.effort(w.switched(w.calm))
+	left := harderEffort * effort
 	for _, g := range w.guesses() {
-		if g.states > min(left, w.effort) {
+		if g.states > min(left, effort) {
 			continue
 		}
 		s := shrunk(g.scenario, cmp.Or(g.Nodes, w.Scenario.N))
@@ -42,7 +43,7 @@ func (w *switcher) tryHarder(ctx context.Context) {
 		if err != nil {
 			continue
 		}
-		left -= max(after.States, after.Zones, w.effort/smallCheck)
+		left -= max(after.States, after.Zones, effort/smallCheck)
 		failing := slices.DeleteFunc(slices.Clone(g.properties), func(p model.Property) bool { return !refuted(after.Property(p.Name)) })
 		if len(failing) == 0 {
 			if after.Verdict() == explore.Holds && !g.lemmas {
@@ -50,13 +51,13 @@ func (w *switcher) tryHarder(ctx context.Context) {
 			}
 			continue
 		}
-		before, err := w.quickly(ctx, s, failing...)
+		before, err := w.quickly(ctx, s, g.properties...)
 		if err != nil {
 			continue
 		}
 		c := comparison{broken: g.Shift}
-		for i, p := range failing {
-			c.add(p, before.Properties[i].Verdict, after.Property(p.Name))
+		for _, p := range failing {
+			c.add(p, before.Property(p.Name).Verdict, after.Property(p.Name))
 		}
 		switch {
 		case c.broken.Properties == nil:
@@ -107,10 +108,11 @@ func (w *switcher) guesses() []guess {
 		}
 	}
 	for _, c := range singles {
-		if g := (guess{Shift: guessOf(c), properties: w.Info.Lemmas, lemmas: true, states: sizeOf(c)}); len(g.properties) > 0 && g.states <= w.effort/smallCheck {
+		if g := (guess{Shift: guessOf(c), properties: w.Info.Lemmas, lemmas: true, states: sizeOf(c)}); len(g.properties) > 0 && g.states <= w.effort(c.after.Scenario)/smallCheck {
 			lemmas = append(lemmas, g)
 		}
 	}
+	slices.Reverse(lasting) // one-way cuts can do more
 	slices.SortStableFunc(pairs, func(a, b guess) int { return cmp.Compare(a.states, b.states) })
 	return slices.Concat(lasting, fewer, lemmas, doubles, pairs)
 }

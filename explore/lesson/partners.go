@@ -38,7 +38,7 @@ func (e *explainer) tabulate(ctx context.Context, p *Partnership, group []*switc
 	}
 	var faults []Shift
 	for _, c := range group[0].comparisons {
-		if len(c.held) > 0 && sizeOf(c) <= e.effort/smallCheck {
+		if len(c.held) > 0 && sizeOf(c) <= e.effort(c.after.Scenario)/smallCheck {
 			faults = append(faults, c.broken)
 		}
 	}

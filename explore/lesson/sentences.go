@@ -62,7 +62,7 @@ func (r RuleEffect) Switch() string {
 // Findings says in sentences what comes of the switch.
 func (r RuleEffect) Findings() []string {
 	findings := slices.Concat(shiftSentences("breaks", beyondCalm(r.Breaks)), shiftSentences("repairs", r.Repairs))
-	single := "That changes no verdict under a single fault"
+	single := "That changes no verdict in the table"
 	if r.Undecided > 0 {
 		single = "That changes none of the verdicts that could be compared"
 	}
@@ -140,7 +140,7 @@ func (l *Lesson) smallerNote() string {
 	case len(faults) == 0:
 		return ""
 	case len(faults) > 3:
-		return fmt.Sprintf("Where %s have too many states, rules are compared with fewer, as the brackets say.", traces.Count(l.Scenario.N, "node"))
+		return fmt.Sprintf("Where %s have too many states, rules are compared with fewer. A verdict that does not change there may with more.", traces.Count(l.Scenario.N, "node"))
 	}
 	return fmt.Sprintf("Some rules are compared in a smaller cluster under %s.", strings.Join(faults, ", or "))
 }

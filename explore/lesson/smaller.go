@@ -92,7 +92,7 @@ func among(fault string, nodes int) string {
 // setting words the scenario of a run, who starts it, and how its nodes stand for the lesson's if they are others.
 func (l *Lesson) setting(t *traces.Trace) string {
 	words := "With " + wording.Scenario(t.Scenario)
-	if t.Scenario.Initiators == nil && sleeps(t) {
+	if t.Scenario.Initiators == nil && t.Scenario.N > 1 && sleeps(t) {
 		words += ", started by any node"
 	}
 	return words + "." + l.shrinking(t.Scenario.N)

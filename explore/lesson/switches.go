@@ -82,7 +82,7 @@ func (w *switcher) explain(ctx context.Context, trials []Trial) error {
 	}
 	// With a clock there are no costs. The first two trials are those with no fault and with crashes.
 	for i := 0; i < 2 && !w.Scenario.HasClock(); i++ {
-		if err := w.compareCosts(ctx, w.comparisons[i].broken); err != nil {
+		if err := w.compareCosts(ctx, w.comparisons[i]); err != nil {
 			return err
 		}
 	}
@@ -167,7 +167,7 @@ func (w *switcher) improve(ctx context.Context, broken *Shift) error {
 		return nil
 	}
 	property := w.Properties[slices.IndexFunc(w.Properties, func(p model.Property) bool { return p.Name == broken.Properties[0] })]
-	s, how := broken.Trace.Scenario, manner{states: w.effort}
+	s, how := broken.Trace.Scenario, manner{states: w.effort(broken.Trace.Scenario)}
 	switch {
 	case hasParts(w.Scenario) && broken.Nodes > 0:
 		s = w.switched(broken.scenario)
