@@ -58,7 +58,7 @@ func (c *check) proveByHulls(ctx context.Context) (why string, err error) {
 	err = c.Supervise(ctx, model.Build{Precision: a.precision}, func(ctx context.Context, program *rules.Program) error {
 		compiled.Store(true)
 		result, err := zones.Prove(ctx, search.Config{
-			Program: program, Workers: c.workers, Budget: c.Budget, Meter: &c.Meter,
+			Program: program, Workers: c.workers, Budget: c.Budget, Meter: &c.Meter, AnyBound: c.AnyBound,
 			Enough: func() bool { return a.onlySpuriousLeft() || closed(c.board.settled) },
 			Found:  func(property int, path runs.Path) error { return a.found(ctx, program, property, path) },
 			Safe:   func(result search.Result) error { return a.postProved(ctx, program, result, false) },

@@ -24,6 +24,8 @@ type Config struct {
 	Suspected func(property int)
 	// Safe, which may be nil, is told as soon as the result is thorough but for the properties of runs, if there are any still to examine.
 	Safe func(Result) error
+	// AnyBound, with a clock, lets a property of runs hold with no Worst, once some time is known that no run exceeds.
+	AnyBound bool
 	// Enough is asked between levels whether to stop early.
 	Enough func() bool
 	// Pace, which may be nil, is asked between batches how many workers may go on,

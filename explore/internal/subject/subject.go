@@ -50,6 +50,8 @@ type Subject struct {
 	MaxStates int64
 	// KeepNodes makes minimizing leave the cluster as it is, and look only for fewer faults and steps.
 	KeepNodes bool
+	// AnyBound, with a clock, gives up soon on an exact worst case, and lets a property that has some bound hold without one.
+	AnyBound bool
 
 	// sharesMemory says that MaxMemory is the default, which yields to other programs.
 	sharesMemory bool

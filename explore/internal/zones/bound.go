@@ -27,7 +27,14 @@ func (m *measurement) bound(ctx context.Context) error {
 		m.result.Open[g.index], m.result.Worst[g.index] = false, search.Worst{}
 	default:
 		var found *lead
-		found, err = m.witness().find(ctx, endingIn(p, worst, g.longest)...)
+		w := m.witness()
+		if m.config.AnyBound {
+			w.effort = maxEffort * 19 / 20
+		}
+		found, err = w.find(ctx, endingIn(p, worst, g.longest)...)
+		if m.config.AnyBound && (err == nil || errors.Is(err, ErrLoose)) {
+			m.result.Open[g.index] = false
+		}
 		if found != nil {
 			m.result.Open[g.index], m.result.Worst[g.index] = false, search.Worst{Within: time.Duration(g.longest), Path: new(found.run())}
 		}
