@@ -16,11 +16,8 @@ import (
 	"github.com/recount/recount/model/rules"
 )
 
-// How long one check may take, unless the options say. With a clock, one that is not over soon seldom ends at all.
-const (
-	defaultTimeout = 10 * time.Second
-	clockTimeout   = 4 * time.Second
-)
+// defaultTimeout is how long one check may take, unless the options say.
+const defaultTimeout = 10 * time.Second
 
 // The most states of a quick check, by what a state costs. Each is about half a second's work.
 const (
@@ -75,15 +72,12 @@ func (m *memo[T]) get(key string, find func() (T, error)) (T, error) {
 }
 
 func newChecker(s *subject.Subject, o explore.Options) *checker {
-	c := &checker{Subject: new(*s), workers: subject.Workers(o.Workers), timeout: defaultTimeout, source: o.Source}
+	c := &checker{Subject: new(*s), workers: subject.Workers(o.Workers), timeout: cmp.Or(o.Timeout, defaultTimeout), source: o.Source}
+	c.AnyBound, c.KeepNodes = true, hasParts(s.Scenario)
 	lanes := max(1, min(c.workers, int(s.MaxMemory/laneMemory)))
 	if s.Info.Real {
 		lanes = 1 // a library may keep state of its own
 	}
-	if s.Scenario.HasClock() {
-		c.timeout = clockTimeout
-	}
-	c.timeout = cmp.Or(o.Timeout, c.timeout)
 	c.lanes = make(chan struct{}, lanes)
 	if s.Progress != nil {
 		var mu sync.Mutex
@@ -186,7 +180,7 @@ func (c *checker) enter(s *subject.Subject, how manner) (o explore.Options, leav
 	c.lanes <- struct{}{}
 	sharing := min(cap(c.lanes), cmp.Or(how.beside, cap(c.lanes)))
 	s.MaxMemory /= int64(sharing)
-	s.MaxStates, s.AllowVacuous, s.KeepNodes = how.states, how.vacuous, hasParts(c.Scenario)
+	s.MaxStates, s.AllowVacuous = how.states, how.vacuous
 	o = explore.Options{Workers: c.workers / sharing, Timeout: c.timeout, Minimize: how.minimize, Source: c.source}
 	if how.states > 0 {
 		o.Engine, o.Workers = explore.Explicit, 1

@@ -30,8 +30,8 @@ type explainer struct {
 // A part fills in some of a lesson's fields.
 type part func(context.Context, *Lesson) error
 
-// Explain computes a lesson about a protocol. Each of its checks may take o.Timeout or, if that is 0, ten seconds,
-// or four with a clock. The whole may take five times as long, or 30 seconds if that is more.
+// Explain computes a lesson about a protocol. Each of its checks may take o.Timeout or, if that is 0, ten seconds.
+// The whole may take five times as long, or 30 seconds if that is more.
 // What is not known by then is listed in [Lesson.Undecided].
 func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, error) {
 	s, err := options.Subject(m, o)
