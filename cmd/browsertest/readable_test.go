@@ -76,12 +76,23 @@ func assertShows(t *testing.T, tab *browsertest.Tab, screen browsertest.Screen, 
 	assert.Equal(t, traces.Printable(trace.Conclusion), sights[len(trace.Steps)].Conclusion)
 }
 
+// flooded is a run of one step, in which a node sends many messages that all differ.
+func flooded(messages int) *traces.Trace {
+	step := traces.Step{Kind: rules.Start, Node: traces.Optional(0)}
+	for i := range messages {
+		m := &traces.Message{ID: i + 1, Kind: "Offer", Text: fmt.Sprintf("Offer(Price=%d)", i)}
+		step.Effects = append(step.Effects, traces.Effect{Kind: rules.Send, To: traces.Optional(model.ID(i % 7)), Message: m})
+	}
+	return &traces.Trace{Protocol: "flooded", Scenario: model.Scenario{N: 7}, Steps: []traces.Step{step}, Conclusion: "Nobody reads them."}
+}
+
 // hardRuns are those that it is hardest to find room for.
 func hardRuns(t *testing.T) map[string]*traces.Trace {
 	t.Helper()
 	runs := map[string]*traces.Trace{
 		"looping":    found(t, "ring", "termination", "-n", "3", "--initiators", "2", "--crashes", "1", "--without", "visited-list"),
 		"system":     found(t, "twophase", "all-commit"),
+		"flooded":    flooded(50),
 		"long-texts": tracetest.Overtaken("Append(Term=3, Entries=[" + strings.Repeat("{Term=1, Command=set x} ", 6) + "], Unbroken=" + strings.Repeat("f", 70) + ")"),
 	}
 	for _, n := range []int{3, 7} {
@@ -170,4 +181,10 @@ func TestWhatCannotBeReadIsFound(t *testing.T) {
 		browsertest.Eval[bool](tab, "($ => ("+spoil+", true))(s => document.querySelector(s))")
 		assert.Contains(t, strings.Join(tab.Look(screen, ".player").Faults, "\n"), want, spoil)
 	}
+}
+
+func TestMessagesPastTheLimitAreCounted(t *testing.T) {
+	tab := browsertest.New(t)
+	tab.Open("trace.html", flooded(230).HTML())
+	assert.Equal(t, "and 30 more", tab.Text(".flights li:last-child"))
 }

@@ -3,6 +3,7 @@
 //
 // Text is never scaled to fit. Each channel's cards ride on its arrow, in the largest of a few sizes at which none covers
 // another. If there is no such size, dots ride on the arrows, and the cards stand in a list beside the ring.
+// If that leaves no room for a ring, the nodes stand in a row above the list.
 class ClusterPicture {
   // The sizes of text to try, as multiples of the least, and the widths at which a card wraps, as shares of the room.
   static #sizes = [1.6, 1.3, 1.15, 1];
@@ -59,7 +60,7 @@ class ClusterPicture {
     this.#travellers = [];
     for (const list of [this.#dots, this.#flights, this.#leaving]) list.replaceChildren();
     this.#flights.dataset.count = this.#messages.length + (this.#scene.more ?? 0);
-    this.element.classList.remove("listed");
+    this.element.classList.remove("listed", "flooded");
     if (!this.element.clientWidth || !this.element.clientHeight) return; // it is hidden
     this.#drawRing();
     if (!this.#label()) this.#list();
@@ -80,12 +81,16 @@ class ClusterPicture {
     for (const tight of [false, true]) {
       this.#nodes.classList.toggle("tight", tight);
       this.#boxes = ring(elements.map(sizeOf), room, 0.6 * this.#unit);
-      if (!this.#boxes.some((a, i) => this.#boxes.slice(0, i).some((b) => meet(a, b, 0.5 * this.#unit)))) break;
+      if (this.#apart(0.5 * this.#unit)) break;
     }
     elements.forEach((element, i) => put(element, this.#boxes[i]));
     this.#lines.replaceChildren();
     this.#cuts = [];
     this.#drawNetwork();
+  }
+
+  #apart(gap = -1) {
+    return !this.#boxes.some((a, i) => this.#boxes.slice(0, i).some((b) => meet(a, b, gap)));
   }
 
   #drawNetwork() {
@@ -184,13 +189,18 @@ class ClusterPicture {
     this.#flights.replaceChildren(...cards);
     this.element.classList.add("listed");
     this.element.classList.toggle("tall", this.#room.w < 1.25 * this.#room.h);
-    // The list takes as little of the room as it can, and gives up the size of its text before it takes more than half.
+    // The list gives up the size of its text before it takes more of the room.
     for (const [size, share] of [[1.45, 36], [1.3, 36], [1.15, 36], [1, 36], [1, 48], [1, 60], [1, 72]]) {
       this.#flights.style.fontSize = `${size}em`;
       this.element.style.setProperty("--share", `${share}%`);
       if (!overflows(this.#flights)) break;
     }
     this.#drawRing();
+    if (overflows(this.#flights) || !this.#apart()) {
+      this.element.classList.add("flooded");
+      this.#nodes.classList.add("tight");
+      return;
+    }
     for (const queue of byChannel(this.#messages).map((runs) => runs.flat())) {
       const arrow = this.#arrowOf(queue[0]), length = distance(arrow.from, arrow.to);
       this.#arrow(`thin ${hue(queue[0])}`, arrow);
