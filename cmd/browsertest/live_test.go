@@ -19,7 +19,9 @@ func TestTheLivePageCanBeRead(t *testing.T) {
 		tab.Visit(address)
 		top, next := fmt.Sprint("P", n-1), fmt.Sprint("P", n-2)
 		choose(tab, "P0 starts", next+" starts")
-		tab.Wait(`document.querySelector("#moves:not([inert]) .faults:not(.variants)")?.toggleAttribute("open", true)`)
+		if n > 4 {
+			tab.Click("#moves summary", "Crashes") // so many are folded
+		}
 		choose(tab, top+" crashes", next+"'s answer timer fires", top+" recovers")
 		tab.WaitFor("#score", "Done, in 5 steps!")
 		for _, screen := range browsertest.Screens() {

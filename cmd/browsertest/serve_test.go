@@ -187,7 +187,7 @@ func TestCuttingOffOneOfSevenNodes(t *testing.T) {
 	tab.Screenshots("serve-sides")
 	tab.Click("#moves button", "cuts off P6 from the rest")
 	tab.WaitFor(".headline", "cuts off P6 from the rest")
-	assertInView(t, tab, ".headline", "#undo", "#save", "#properties")
+	assertInView(t, tab, ".headline", "#undo", "#save", "#share", "#properties")
 
 	tab.Click("#undo", "")
 	tab.WaitFor(".count", "step 0 of 0")

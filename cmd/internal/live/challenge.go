@@ -71,13 +71,13 @@ func scoreboardOf(known Challenges, a attempt) scoreboard {
 	switch {
 	case len(board.Challenges) > 0:
 	case known.Searching:
-		board.Note = "Looking for a challenge…"
+		board.Note = "Looking for one…"
 	case known.Trouble != "":
-		board.Note = "No challenge. " + known.Trouble
+		board.Note = "None. " + known.Trouble
 	case known.Safe:
-		board.Note = "No challenge: no run of this scenario breaks these properties."
+		board.Note = "None: no run of this scenario breaks these properties."
 	default:
-		board.Note = "No challenge: no failing run was found, though there may be one."
+		board.Note = "None: no failing run was found, though there may be one."
 	}
 	return board
 }

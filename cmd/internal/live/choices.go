@@ -32,8 +32,8 @@ type choice struct {
 	Side []string `json:"side,omitempty"`
 }
 
-// mostSides is how many partitions are listed in full: those of four nodes.
-const mostSides = 7
+// smallCluster is the most nodes for which every partition is listed, and the faults are still in view below the steps.
+const smallCluster = 4
 
 func names(ids []model.ID) (texts []string) {
 	for _, id := range ids {
@@ -43,6 +43,9 @@ func names(ids []model.ID) (texts []string) {
 }
 
 func groupName(step rules.StepKind) (name string, isFault bool) {
+	if step == rules.Partition {
+		return "Partitions", true
+	}
 	if kind, ok := fault.Of(step); ok {
 		return kind.Row().Group, true
 	}
@@ -82,7 +85,7 @@ func groupsOf(moves []simulate.Move, nodes []model.ID) []group {
 	for _, g := range groups {
 		if g.Choices[0].Side != nil {
 			slices.SortStableFunc(g.Choices, func(a, b choice) int { return cmp.Or(len(a.Side)-len(b.Side), slices.Compare(a.Side, b.Side)) })
-			if len(g.Choices) > mostSides {
+			if len(nodes) > smallCluster {
 				g.Nodes = names(nodes)
 			}
 		}
@@ -91,6 +94,9 @@ func groupsOf(moves []simulate.Move, nodes []model.ID) []group {
 		} else {
 			steps = append(steps, g)
 		}
+	}
+	if len(nodes) > smallCluster {
+		return append(append(groups[:0], faults...), steps...)
 	}
 	return append(append(groups[:0], steps...), faults...)
 }

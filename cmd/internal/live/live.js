@@ -10,7 +10,7 @@
   let looking = new AbortController(); // ends the calls about a step, when another is shown
   let listing = new AbortController(); // ends the call for first states, when others are asked for
   let scoring = new AbortController(); // ends the calls for challenges, when the run changes
-  let asking = null;
+  let asking = null, scored;
   let challenges = [], wanted = fragment().get("challenge");
 
   async function report(error) {
@@ -29,13 +29,13 @@
     part("share").disabled = false;
     part("undo").ariaDisabled = !run.canUndo; // a disabled button would lose the focus
     part("error").hidden = part("sharing").hidden = true;
+    scored = score();
     if (player) player.load(run.reel);
     else {
       player = recount.player(part("player"), run.reel);
       part("player").addEventListener("step", look);
       look();
     }
-    score();
   }
 
   // change takes its turn after those under way, so that no quick second undo is lost.
@@ -63,7 +63,9 @@
     route = null;
     showOutlook();
     try {
-      const view = await call("look", at, looking.signal);
+      const { signal } = looking;
+      await scored; // it changes what lies above the choices
+      const view = await call("look", at, signal);
       const earlier = at.step < player.last;
       route = view.route;
       part("next").textContent = earlier ? `Go on from step ${at.step}` : "What happens next?";
@@ -145,7 +147,9 @@
       }
       challenges = board.challenges;
       pose(board.note);
-      if (board.searching) setTimeout(() => signal.aborted || score(), 250);
+      if (!board.searching) return;
+      part("challenge").classList.add("reserved");
+      setTimeout(() => signal.aborted || score(), 250);
     } catch (error) {
       if (!error.stale) report(error); // that is told when the user next acts
     }
@@ -155,7 +159,8 @@
 
   function pose(note) {
     const challenge = posed(), focused = document.activeElement, words = challenge?.words ?? note;
-    part("goal").parentElement.hidden = !challenge;
+    part("challenge").hidden = false;
+    part("goal").hidden = !challenge;
     part("goal").value = challenge?.property;
     if (challenge?.done && part("afterwards").hidden) part("panels").scrollTop = part("standing").scrollTop = 0;
     part("challenge").classList.toggle("done", !!challenge?.done);

@@ -243,3 +243,12 @@ func TestTheSmallerSideIsOffered(t *testing.T) {
 	taken(t, h, now(t, h), "a partition cuts off P2 from the rest")
 	assert.Equal(t, []model.ID{2}, downloaded(t, h).Steps[0].Side)
 }
+
+func TestASideIsPickedInALargeCluster(t *testing.T) {
+	h := bullySession(t, model.Scenario{N: 7, Partitions: 1, Cuts: 1}, 0)
+	picked := map[int]int{} // nodes to pick from, by the number of choices
+	for _, g := range answer[view](t, h, "look", now(t, h)).Groups {
+		picked[len(g.Choices)] = len(g.Nodes)
+	}
+	assert.Equal(t, map[int]int{63: 7, 21: 0, 7: 0}, picked, "partitions, cuts and starts")
+}
