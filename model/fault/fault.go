@@ -71,15 +71,15 @@ var table = [Kinds]Row{
 	},
 	Partition: {
 		Flag: "partitions", Field: "Partitions", Usage: "partitions, each of which heals", One: "partition", Many: "partitions",
-		Step: rules.Partition, Headline: "a partition cuts off {side} from the rest", Group: "Partitions and cuts",
+		Step: rules.Partition, Headline: "a partition cuts off {side} from the rest", Group: "Partitions",
 	},
 	Cut: {
 		Flag: "cuts", Field: "Cuts", Usage: "links cut for good", One: "cut", Many: "cuts",
-		Step: rules.CutLink, Headline: "the link between {node} and {peer} is cut", Group: "Partitions and cuts",
+		Step: rules.CutLink, Headline: "the link between {node} and {peer} is cut", Group: "Cut links",
 	},
 	OneWayCut: {
 		Flag: "one-way-cuts", Field: "OneWayCuts", Usage: "directions of links cut for good", One: "one-way cut", Many: "one-way cuts",
-		Step: rules.CutOneWay, Headline: "the link from {node} to {peer} is cut, that way only", Group: "Partitions and cuts",
+		Step: rules.CutOneWay, Headline: "the link from {node} to {peer} is cut, that way only", Group: "Cut links",
 	},
 	Pause: {
 		Flag: "pauses", Field: "Pauses", Usage: "pauses of a node, each of which ends", One: "pause", Many: "pauses",
