@@ -25,6 +25,8 @@ type request struct {
 	Until traces.Time `json:"until"`
 	// Route is the run to load, or to check the ways on from.
 	Route simulate.Route `json:"route"`
+	// Glance asks for what a short check can tell.
+	Glance bool `json:"glance"`
 	// Link is the run to open.
 	Link string `json:"link"`
 	// First is the index of a first state. Filter and Skip say which of those to list.

@@ -43,9 +43,6 @@ func names(ids []model.ID) (texts []string) {
 }
 
 func groupName(step rules.StepKind) (name string, isFault bool) {
-	if step == rules.Partition {
-		return "Partitions", true
-	}
 	if kind, ok := fault.Of(step); ok {
 		return kind.Row().Group, true
 	}

@@ -114,9 +114,10 @@
 
   function showOutlook(outlook) {
     if (!outlook) return part("outlook").replaceChildren();
-    const { tone, answer, detail = "", properties } = outlook;
+    const { tone, answer, detail = "", properties } = outlook, focused = document.activeElement;
     part("outlook").replaceChildren(make("p", tone, answer), make("small", "", detail), make("ul", "findings", ...properties.map(finding)));
     part("outlook").firstChild.scrollIntoView({ block: "nearest" });
+    keepFocus(focused);
   }
 
   async function ask() {
@@ -128,7 +129,9 @@
     try {
       const signal = AbortSignal.any([asking.signal, looking.signal]);
       const about = route ?? (await call("look", { revision, step: player.step }, signal)).route;
-      showOutlook(await call("outlook", { route: about }, signal));
+      const glance = await call("outlook", { route: about, glance: true }, signal);
+      if (!glance.more || glance.tone === "bad") showOutlook(glance);
+      if (glance.more) showOutlook(await call("outlook", { route: about }, signal));
     } catch (error) {
       report(error);
     }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/simulate"
@@ -18,16 +19,30 @@ type outlook struct {
 	Tone       tone      `json:"tone"`
 	Answer     string    `json:"answer"`
 	Properties []finding `json:"properties"`
+	// More says that this was a glance, and that a full check may decide more.
+	More bool `json:"more,omitempty"`
 }
 
-func outlookOf(ctx context.Context, p *simulate.Position) (outlook, error) {
-	var o outlook
-	report, err := p.Outlook(ctx)
+// glanceTime is how long a glance takes at most. Most failures are found at once, and should not wait for what is hard to decide.
+const glanceTime = 2 * time.Second
+
+func outlookOf(ctx context.Context, p *simulate.Position, glance bool) (o outlook, err error) {
+	checking := ctx
+	if glance {
+		var cancel context.CancelFunc
+		checking, cancel = context.WithTimeout(ctx, glanceTime)
+		defer cancel()
+	}
+	report, err := p.Outlook(checking)
 	if err != nil {
 		return o, err
 	}
+	cutShort := glance && checking.Err() != nil
 	for i, r := range report.Properties {
 		f, shown := prospectOf(p.Standings[i], r, len(p.Trace.Steps))
+		if cutShort && f.Tone == unsure {
+			o.More, f.Detail = true, "not decided yet"
+		}
 		if shown != nil {
 			f.Load, err = p.RouteOf(ctx, shown)
 			if err != nil {
@@ -36,31 +51,34 @@ func outlookOf(ctx context.Context, p *simulate.Position) (outlook, error) {
 		}
 		o.Properties = append(o.Properties, f)
 	}
+	o.Tone, o.Answer = answerOf(p, report, o.Properties)
+	return o, nil
+}
+
+func answerOf(p *simulate.Position, report *explore.Report, findings []finding) (tone, string) {
 	some := func(t tone) bool {
-		return slices.ContainsFunc(o.Properties, func(f finding) bool { return f.Tone == t })
+		return slices.ContainsFunc(findings, func(f finding) bool { return f.Tone == t })
 	}
 	switch {
 	case some(bad):
-		o.Tone, o.Answer = bad, "Yes."
+		return bad, "Yes."
 	case some(unsure):
-		o.Tone, o.Answer = unsure, "Not known: it may still fail."
-	default:
-		var limits []string
-		if slices.ContainsFunc(report.Properties, func(r explore.Result) bool { return r.Bounded }) {
-			limits = append(limits, "within the model's bounds")
-		}
-		if slices.ContainsFunc(report.Properties, func(r explore.Result) bool { return r.AlmostSurely }) {
-			limits = append(limits, "with probability 1")
-		}
-		if p.Trace.Scenario.HasCluster() {
-			limits = append(limits, "with what is left of the budgets")
-		}
-		if p.Unchosen {
-			limits = append(limits, "from any first state")
-		}
-		o.Tone, o.Answer = good, strings.TrimSuffix("No, "+traces.List(limits), ", ")+"."
+		return unsure, "Not known: it may still fail."
 	}
-	return o, nil
+	var limits []string
+	if slices.ContainsFunc(report.Properties, func(r explore.Result) bool { return r.Bounded }) {
+		limits = append(limits, "within the model's bounds")
+	}
+	if slices.ContainsFunc(report.Properties, func(r explore.Result) bool { return r.AlmostSurely }) {
+		limits = append(limits, "with probability 1")
+	}
+	if p.Trace.Scenario.HasCluster() {
+		limits = append(limits, "with what is left of the budgets")
+	}
+	if p.Unchosen {
+		limits = append(limits, "from any first state")
+	}
+	return good, strings.TrimSuffix("No, "+traces.List(limits), ", ") + "."
 }
 
 // prospectOf words a result, and returns the run that shows it, if there is one.

@@ -201,7 +201,7 @@ func (s *Session) outlook(ctx context.Context, r request) (outlook, error) {
 	case <-ctx.Done():
 		return outlook{}, ctx.Err()
 	}
-	return outlookOf(ctx, p)
+	return outlookOf(ctx, p, r.Glance)
 }
 
 func (s *Session) link(_ context.Context, r request) (string, error) {

@@ -164,6 +164,13 @@ func TestAnOutlookCutShortIsNeverSafe(t *testing.T) {
 	defer cancel()
 	text, _ := called(ctx, h, "outlook", at) // an error would do too
 	assert.NotContains(t, string(text), `"answer":"No,`)
+
+	p, err := h.start.Restart(t.Context())
+	require.NoError(t, err)
+	glance, err := outlookOf(ctx, p, true)
+	require.NoError(t, err)
+	assert.Equal(t, unsure, glance.Tone)
+	assert.True(t, glance.More)
 }
 
 func TestBadCallsChangeNothing(t *testing.T) {
