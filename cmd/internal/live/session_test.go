@@ -164,6 +164,13 @@ func TestAnOutlookCutShortIsNeverSafe(t *testing.T) {
 	defer cancel()
 	text, _ := called(ctx, h, "outlook", at) // an error would do too
 	assert.NotContains(t, string(text), `"answer":"No,`)
+
+	p, err := h.start.Restart(t.Context())
+	require.NoError(t, err)
+	glance, err := outlookOf(ctx, p, true)
+	require.NoError(t, err)
+	assert.Equal(t, unsure, glance.Tone)
+	assert.True(t, glance.More)
 }
 
 func TestBadCallsChangeNothing(t *testing.T) {
@@ -242,4 +249,13 @@ func TestTheSmallerSideIsOffered(t *testing.T) {
 	h := bullySession(t, model.Scenario{N: 3, Partitions: 1}, 0)
 	taken(t, h, now(t, h), "a partition cuts off P2 from the rest")
 	assert.Equal(t, []model.ID{2}, downloaded(t, h).Steps[0].Side)
+}
+
+func TestASideIsPickedInALargeCluster(t *testing.T) {
+	h := bullySession(t, model.Scenario{N: 7, Partitions: 1, Cuts: 1}, 0)
+	picked := map[int]int{} // nodes to pick from, by the number of choices
+	for _, g := range answer[view](t, h, "look", now(t, h)).Groups {
+		picked[len(g.Choices)] = len(g.Nodes)
+	}
+	assert.Equal(t, map[int]int{63: 7, 21: 0, 7: 0}, picked, "partitions, cuts and starts")
 }
