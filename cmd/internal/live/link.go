@@ -47,11 +47,8 @@ func storyOf(t *traces.Trace) []byte {
 	return digest(append(initial, steps...))
 }
 
-// linkTo returns the text that stands for a run in a link. It is empty for one that has not begun.
+// linkTo returns the text that stands for a run in a link.
 func linkTo(p *simulate.Position) (string, error) {
-	if !begun(p) {
-		return "", nil
-	}
 	body := slices.Concat(digest([]byte(command(p.Trace))), storyOf(p.Trace), packRoute(p.Route()))
 	link := base64.RawURLEncoding.EncodeToString(slices.Concat(digest(body), body))
 	if len(link) > maxLink {

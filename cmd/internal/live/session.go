@@ -206,7 +206,7 @@ func (s *Session) outlook(ctx context.Context, r request) (outlook, error) {
 
 func (s *Session) link(_ context.Context, r request) (string, error) {
 	now, err := s.inView(r)
-	if err != nil {
+	if err != nil || !begun(now.Position) && !begun(s.start) { // the page opens with that run anyway
 		return "", err
 	}
 	return linkTo(now.Position)
