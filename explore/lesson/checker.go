@@ -103,7 +103,7 @@ func (c *checker) effort(s model.Scenario) int64 {
 	case c.renumbers(s):
 		states = quickRenumbered
 	}
-	if s.N <= 2 && s.N < c.Scenario.N {
+	if s.N <= 2 && s.N < c.Scenario.N && !s.HasClock() {
 		states /= 3 // two nodes that have so many seldom have an end of them
 	}
 	return states * max(1, int64(c.timeout/defaultTimeout))

@@ -48,8 +48,11 @@ func (l *Lesson) doubts() []string {
 	if l.unluckyUnknown {
 		all = append(all, "Whether a run with unlucky draws fails is not known.")
 	}
-	note("Of the lemmas, %s could not be checked.", lemmas)
-	note("What %s can hope for is not wholly known.", nodes)
+	note("Some lemmas could not be checked: %s.", lemmas)
+	if l.Implication != nil && l.Implication.stopped {
+		all = append(all, "Whether the lemmas suffice is not known.")
+	}
+	note("Who can win is not settled for %s.", nodes)
 	return all
 }
 

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/recount/recount/explore/cost"
-	"github.com/recount/recount/traces"
 )
 
 // This file measures the bars of a lesson's page.
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
-// A bar shows a range of messages. Least is the width up to its least, and More that of the rest. They are empty if the range is unknown.
+// A bar shows a range of messages. Least and Most are widths, each empty if the range has no such end.
 type bar struct {
 	Label       string
 	Range       *cost.Range
-	Least, More string
+	Least, Most string
 }
 
 // bars puts the messages before and after a switch on one scale. A range with no most goes well past any that has one.
@@ -38,40 +38,55 @@ func bars(c CostShift) []bar {
 		if b.Range == nil {
 			continue
 		}
-		end := 1.0
+		both[i].Least = percent(share(b.Range.Min))
 		if b.Range.Max != nil {
-			end = share(*b.Range.Max)
+			both[i].Most = percent(share(*b.Range.Max))
 		}
-		both[i].Least, both[i].More = percent(share(b.Range.Min)), percent(end-share(b.Range.Min))
 	}
 	return both
 }
 
 // A segment is one term of an inequality, drawn to scale.
-type segment struct{ Label, Class, Width string }
+type segment struct {
+	Label, Class, From, Width string
+	// Fit is "roomy" if the label fits in it on a phone, "tight" if only on a wide screen, and otherwise empty.
+	Fit string
+}
+
+// The share of a bar that a letter takes on a phone, and on a wide screen.
+const phoneLetter, wideLetter = 0.03, 0.013
+
+func newSegment(label, class string, from, width float64) segment {
+	s := segment{Label: label, Class: class, From: percent(from), Width: percent(width)}
+	switch letters := float64(utf8.RuneCountInString(label)); {
+	case width >= letters*phoneLetter:
+		s.Fit = "roomy"
+	case width >= letters*wideLetter:
+		s.Fit = "tight"
+	}
+	return s
+}
 
 // sides returns the two sides of an inequality as rows of segments, the shorter filled up by the margin. It is nil if a term is negative.
 func sides(q Inequality) [][]segment {
 	if q.Right <= 0 || slices.ContainsFunc(slices.Concat(q.Shorter, q.Longer), func(t Term) bool { return t.Times < 0 }) {
 		return nil
 	}
-	row := func(side []Term, sum traces.Time) (segments []segment) {
+	row := func(side []Term, share float64) (segments []segment) {
 		// With drift, the side's sum is not that of its terms, which are stretched to fit.
-		total := 0.0
+		total, from := 0.0, 0.0
 		for _, t := range side {
 			total += t.length(0)
 		}
 		for _, t := range side {
-			s := segment{Label: t.String(), Class: "steady", Width: percent(t.length(0) / total * float64(sum) / float64(q.Right))}
+			class, width := "steady", share*t.length(0)/max(1, total)
 			if t.Drifts {
-				s.Class = "timer"
+				class = "timer"
 			}
-			if t.Value > 0 {
-				segments = append(segments, s)
-			}
+			segments, from = append(segments, newSegment(t.String(), class, from, width)), from+width
 		}
 		return segments
 	}
-	margin := segment{Label: "margin", Class: "margin", Width: percent(float64(q.Right-q.Left) / float64(q.Right))}
-	return [][]segment{append(row(q.Shorter, q.Left), margin), row(q.Longer, q.Right)}
+	used := float64(q.Left) / float64(q.Right)
+	return [][]segment{append(row(q.Shorter, used), newSegment("margin", "margin", used, 1-used)), row(q.Longer, 1)}
 }

@@ -59,7 +59,7 @@ func (e *explainer) implication(ctx context.Context, l *Lesson) error {
 	if err != nil {
 		return err
 	}
-	l.Implication = cmp.Or(d.found.Load(), &Implication{Verdict: explore.Incomplete, Reason: stopped})
+	l.Implication = cmp.Or(d.found.Load(), &Implication{Verdict: explore.Incomplete, Reason: stopped, stopped: true})
 	l.Implication.Property = name
 	return nil
 }

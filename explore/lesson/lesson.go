@@ -161,6 +161,9 @@ type Implication struct {
 	Messages    int    `json:"messages"`
 	// Combination, if the verdict is Violated, satisfies every lemma and not the property: a line for each node and channel.
 	Combination []string `json:"combination,omitempty"`
+
+	// stopped says that a limit left it Incomplete.
+	stopped bool
 }
 
 // A Prospect is what one node can hope for.

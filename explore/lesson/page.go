@@ -42,6 +42,7 @@ func (l *Lesson) HTML() string {
 		"verdictClass":     verdictClass,
 		"provesNothing":    (*Lesson).provesNothing,
 		"smallerNote":      (*Lesson).smallerNote,
+		"inDoubt":          func(l *Lesson) bool { return len(l.tableDoubts()) > 0 },
 		"setting":          l.setting,
 		"shown":            RuleEffect.shown,
 		"among":            among,

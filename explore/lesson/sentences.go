@@ -220,8 +220,8 @@ func (m Limit) Title() string {
 func (c *Chance) Findings() []string {
 	return []string{
 		fmt.Sprintf("Under %s, the chance that %s fails is 0: every loop that goes wrong has a draw that can lead out of it.", among(noFault, c.Nodes), strings.Join(c.Properties, " or ")),
-		fmt.Sprintf("Yet an unlucky run need never leave one. The loop of this run has %s, and the chance of repeating it is 1 in %.0f.", traces.Count(c.Draws, "draw"), c.OneIn),
-		fmt.Sprintf("The chance of repeating it k times is 1 in %.0f to the power k, which falls to 0.", c.OneIn),
+		fmt.Sprintf("Yet an unlucky run need never leave one. This run's loop has %s, and the chance of going round it once more is 1 in %.0f.", traces.Count(c.Draws, "draw"), c.OneIn),
+		fmt.Sprintf("Twice in a row is 1 in %.0f, three times 1 in %.0f, and so on down to 0.", c.OneIn*c.OneIn, c.OneIn*c.OneIn*c.OneIn),
 	}
 }
 

@@ -143,7 +143,7 @@ func (v *surveyor) survey(ctx context.Context, scenarios []model.Scenario) {
 	if !v.properties[0].Kind.OfRuns() {
 		paused := pause.at(s, pause.in(s))
 		paused.Pauses = max(1, s.Pauses)
-		v.move(ctx, paused, pause, multiples(max(tightest.holds, pause.in(s)), 4, 2))
+		v.move(ctx, paused, pause, multiples(max(tightest.holds, pause.in(s)), 2, 3))
 	}
 	for _, q := range lengths(v.Info, s) {
 		if q.setting != "" && q.in(s) > 0 {

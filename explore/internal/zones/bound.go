@@ -29,7 +29,7 @@ func (m *measurement) bound(ctx context.Context) error {
 		var found *lead
 		w := m.witness()
 		if m.config.AnyBound {
-			w.effort = maxEffort * 9 / 10 // so that only a tenth is left
+			w.effort = maxEffort * 3 / 4 // so that only a quarter is left
 		}
 		found, err = w.find(ctx, endingIn(p, worst, g.longest)...)
 		if m.config.AnyBound && (err == nil || errors.Is(err, ErrLoose)) {
