@@ -29,7 +29,7 @@ func (m *measurement) bound(ctx context.Context) error {
 		var found *lead
 		w := m.witness()
 		if m.config.AnyBound {
-			w.effort = maxEffort * 3 / 4 // so that only a quarter is left
+			w.effort = maxEffort * 19 / 20 // so that little is left
 		}
 		found, err = w.find(ctx, endingIn(p, worst, g.longest)...)
 		if m.config.AnyBound && (err == nil || errors.Is(err, ErrLoose)) {
