@@ -75,9 +75,6 @@ func newChecker(s *subject.Subject, o explore.Options) *checker {
 	c := &checker{Subject: new(*s), workers: subject.Workers(o.Workers), timeout: cmp.Or(o.Timeout, defaultTimeout), source: o.Source}
 	c.AnyBound, c.KeepNodes = true, hasParts(s.Scenario)
 	lanes := max(1, min(c.workers, int(s.MaxMemory/laneMemory)))
-	if s.Info.Real {
-		lanes = 1 // a library may keep state of its own
-	}
 	c.lanes = make(chan struct{}, lanes)
 	if s.Progress != nil {
 		var mu sync.Mutex

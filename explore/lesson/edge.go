@@ -24,16 +24,21 @@ type edge struct {
 	trace        *traces.Trace
 	// race, unless nil, is an inequality that is true at holds and turns false at fails.
 	race *race
+	// expected says that there is reason to think that one of the values to be tried fails.
+	expected bool
 	// undecided says that a check did not finish. The ends may then be far apart.
 	undecided bool
 }
+
+// nearFailure reports whether a failure was found, or was expected and could not be ruled out.
+func (e edge) nearFailure() bool { return e.trace != nil || e.expected && e.undecided }
 
 // search tries ever farther values of a quantity until one fails, and then narrows the edge to a grain.
 // It is undecided in a scenario that fails as it is.
 //
 // Package margin does this by halving. Here the counterexample says at which value it becomes possible, so two checks mostly do.
-func (v *surveyor) search(ctx context.Context, s model.Scenario, q quantity, values []int64) edge {
-	e, grain := edge{scenario: s, quantity: q, holds: q.in(s)}, v.grainFor(q)
+func (v *surveyor) search(ctx context.Context, s model.Scenario, q quantity, expected bool, values ...int64) edge {
+	e, grain := edge{scenario: s, quantity: q, holds: q.in(s), expected: expected}, v.grainFor(q)
 	for _, value := range values {
 		value -= value % grain
 		if e.trace == nil && !e.undecided && value != e.holds {
@@ -97,19 +102,24 @@ func (v *surveyor) possibleAt(ctx context.Context, e edge) (last *race, at int64
 	return last, at
 }
 
-func (v *surveyor) checkAt(ctx context.Context, s model.Scenario) (*explore.Report, error) {
-	return v.ask(ctx, s, manner{states: timingEffort * v.effort(s)}, v.properties...)
+// checkAt checks a scenario by a search. If that is too large, a check that is sure to matter goes on to a proof.
+func (v *surveyor) checkAt(ctx context.Context, s model.Scenario, matters bool) (*explore.Report, error) {
+	report, err := v.ask(ctx, s, manner{states: timingEffort * v.effort(s)}, v.properties...)
+	if err != nil || report.Verdict() != explore.Incomplete || report.Stopped == "" || !matters {
+		return report, err
+	}
+	return v.ask(ctx, s, manner{prove: true}, v.properties...)
 }
 
 func (v *surveyor) holds(ctx context.Context, s model.Scenario) bool {
-	report, err := v.checkAt(ctx, s)
+	report, err := v.checkAt(ctx, s, true)
 	return err == nil && report.Verdict() == explore.Holds
 }
 
 // try checks a value, and moves one end of the edge there.
 // A value at which the model cannot be checked, such as a timer of no length, is passed over unless a failure lies beyond it.
 func (v *surveyor) try(ctx context.Context, e *edge, value int64) {
-	report, err := v.checkAt(ctx, e.quantity.at(e.scenario, value))
+	report, err := v.checkAt(ctx, e.quantity.at(e.scenario, value), e.expected || e.trace != nil)
 	if err != nil {
 		e.undecided = e.trace != nil
 		return

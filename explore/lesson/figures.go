@@ -67,7 +67,7 @@ func newSegment(label, class string, from, width float64) segment {
 	return s
 }
 
-// sides returns the two sides of an inequality as rows of segments, the shorter filled up by the margin. It is nil if a term is negative.
+// sides returns the two sides of an inequality as rows of segments, the first filled up by any margin. It is nil if a term is negative.
 func sides(q Inequality) [][]segment {
 	if q.Right <= 0 || slices.ContainsFunc(slices.Concat(q.Shorter, q.Longer), func(t Term) bool { return t.Times < 0 }) {
 		return nil
@@ -88,5 +88,8 @@ func sides(q Inequality) [][]segment {
 		return segments
 	}
 	used := float64(q.Left) / float64(q.Right)
+	if used >= 1 {
+		return [][]segment{row(q.Shorter, 1), row(q.Longer, 1/used)}
+	}
 	return [][]segment{append(row(q.Shorter, used), newSegment("margin", "margin", used, 1-used)), row(q.Longer, 1)}
 }

@@ -193,8 +193,12 @@ func (t *Timing) Lead() string {
 
 // Notes says how far the inequalities can be trusted, and what else was tried.
 func (t *Timing) Notes() (notes []string) {
-	if len(t.Inequalities) > 0 {
-		notes = append(notes, "An inequality is read off a run that fails. Each limit comes from checks that move one value alone, and lies just where the inequality turns false.")
+	switch {
+	case t.Broken:
+		notes = append(notes, "It holds with the protocol's own times. The limit was met on the way from those to the given ones, changing one value at a time.")
+	case len(t.Inequalities) > 0:
+		notes = append(notes, "An inequality is read off a run that fails. Each limit comes from checks that move one value alone, and lies just where the inequality turns false. "+
+			"None of them is a promise about other faults.")
 	}
 	var spans []string
 	for _, s := range t.Unlimited {
@@ -208,6 +212,9 @@ func (t *Timing) Notes() (notes []string) {
 
 // Summary gives the two sides in the lesson's scenario, and the margin between them.
 func (q Inequality) Summary() string {
+	if q.Left >= q.Right {
+		return fmt.Sprintf("As given, that is %v < %v, which is false.", q.Left, q.Right)
+	}
 	return fmt.Sprintf("As given, that is %v < %v: a margin of %v.", q.Left, q.Right, q.Right-q.Left)
 }
 

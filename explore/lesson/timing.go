@@ -1,12 +1,15 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/recount/recount/explore"
+	"github.com/recount/recount/invariants"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/traces"
 )
@@ -19,6 +22,9 @@ type Timing struct {
 	// It may have fewer nodes than the lesson's.
 	Scenario model.Scenario `json:"scenario,omitzero"`
 	Fault    string         `json:"fault,omitempty"`
+	// Broken says that the properties fail in Scenario instead, though not with the protocol's own times. There
+	// is then one limit, which lies between those times and the given ones.
+	Broken bool `json:"broken,omitempty"`
 	// Inequalities has those that some limit confirms. Other has the limits that confirm none.
 	Inequalities []Inequality `json:"inequalities"`
 	Other        []Limit      `json:"otherLimits,omitempty"`
@@ -78,14 +84,52 @@ func (e *explainer) timing(ctx context.Context, l *Lesson) error {
 	if len(v.properties) == 0 {
 		v.properties = slices.Clone(e.Properties)
 	}
-	v.properties = slices.DeleteFunc(v.properties, func(p model.Property) bool { return e.baselines[0].Property(p.Name).Verdict != explore.Holds })
-	for _, p := range v.properties {
-		v.Timing.Properties = append(v.Timing.Properties, p.Name)
+	if !v.findBroken(ctx, l.Trials) {
+		v.properties = slices.DeleteFunc(v.properties, func(p model.Property) bool { return e.baselines[0].Property(p.Name).Verdict != explore.Holds })
+		if len(v.properties) > 0 {
+			v.survey(ctx, v.tolerated(ctx, l.Trials))
+		}
 	}
-	if len(v.properties) > 0 {
-		v.survey(ctx, v.tolerated(ctx, l.Trials))
-	}
+	v.Timing.Properties = append(v.Timing.Properties, invariants.Names(v.properties)...)
 	return nil
+}
+
+// findBroken looks for a trial that fails with the given times and holds with the protocol's own. It goes from those to the
+// given ones, a quantity at a time, and reports whether it has kept the limit that is passed on the way.
+func (v *surveyor) findBroken(ctx context.Context, trials []Trial) bool {
+	for i := range trials {
+		given := v.baselines[i].Scenario
+		if !slices.ContainsFunc(v.properties, func(p model.Property) bool { return refuted(v.baselines[i].Property(p.Name)) }) {
+			continue
+		}
+		s := usualTimes(v.Info, given)
+		if s.String() == given.String() || !v.holds(ctx, s) {
+			continue
+		}
+		for _, q := range append(lengths(v.Info, given), drift) {
+			if e := v.search(ctx, s, q, true, q.in(given)); e.trace != nil && !e.undecided {
+				e.scenario = given
+				v.Timing.Scenario, v.Fault, v.Broken = given, faultsOf(given), true
+				v.keep(e)
+				return true
+			}
+			s = q.at(s, q.in(given))
+		}
+	}
+	return false
+}
+
+// usualTimes returns a scenario with no drift, and the durations and the delay that the protocol has by default.
+func usualTimes(m model.Info, s model.Scenario) model.Scenario {
+	usual := s
+	usual.Delay, usual.Drift, usual.Set = cmp.Or(m.Delay, s.Delay), "", maps.Clone(s.Set)
+	for _, q := range lengths(m, s) {
+		delete(usual.Set, q.setting)
+	}
+	if resolved, err := usual.Resolve(m); err == nil {
+		return resolved
+	}
+	return s
 }
 
 // grainOf returns the largest power of ten, up to a millisecond, that every time of a scenario is a multiple of.
@@ -128,16 +172,23 @@ func (v *surveyor) tolerated(ctx context.Context, trials []Trial) []model.Scenar
 
 // survey finds the faults that allow the shortest delay, and then moves each other quantity under those.
 func (v *surveyor) survey(ctx context.Context, scenarios []model.Scenario) {
-	s, tightest := scenarios[0], v.search(ctx, scenarios[0], delay, multiples(delay.in(scenarios[0]), 4, 10))
+	s := scenarios[0]
+	tightest := v.search(ctx, s, delay, false, multiples(delay.in(s), 4, 10)...)
 	for _, other := range scenarios[1:] {
-		if e := v.search(ctx, other, delay, []int64{tightest.holds}); e.trace != nil && !e.undecided {
+		switch e := v.search(ctx, other, delay, tightest.trace != nil, tightest.holds); {
+		case e.trace != nil && !e.undecided:
 			s, tightest = other, e
-		} else if e.undecided {
+		case e.undecided && tightest.trace != nil:
 			v.Undecided = append(v.Undecided, "delay under "+faultsOf(other))
 		}
 	}
 	v.Timing.Scenario, v.Fault = s, faultsOf(s)
-	v.keep(tightest)
+	if tightest.trace != nil {
+		v.keep(tightest)
+	} else {
+		// An inequality that is yet to be found may tell where to look.
+		defer v.move(ctx, s, delay, []int64{tightest.holds})
+	}
 
 	// A property of runs waits for a pause to end, however long it is.
 	if !v.properties[0].Kind.OfRuns() {
@@ -170,15 +221,14 @@ func (v *surveyor) move(ctx context.Context, s model.Scenario, q quantity, ways 
 			expected = append(expected, value)
 		}
 	}
-	if len(expected) > 0 {
-		nearest := slices.MinFunc(expected, func(a, b int64) int { return int(distance(a, q.in(s)) - distance(b, q.in(s))) })
-		ways = slices.Insert(ways, 0, []int64{nearest})
-	}
 	var edges []edge
+	if len(expected) > 0 {
+		nearest := slices.MinFunc(expected, func(a, b int64) int { return cmp.Compare(distance(a, q.in(s)), distance(b, q.in(s))) })
+		edges = append(edges, v.search(ctx, s, q, true, nearest))
+	}
 	for _, way := range ways {
-		edges = append(edges, v.search(ctx, s, q, way))
-		if edges[len(edges)-1].trace != nil {
-			break
+		if len(edges) == 0 || !edges[len(edges)-1].nearFailure() {
+			edges = append(edges, v.search(ctx, s, q, false, way...))
 		}
 	}
 	v.keep(edges...)
@@ -204,7 +254,7 @@ func (v *surveyor) keep(edges ...edge) {
 	switch {
 	case e.trace != nil && !e.undecided:
 		v.keepLimit(e)
-	case e.trace != nil || least == most:
+	case e.nearFailure() || least == most:
 		v.Undecided = append(v.Undecided, q.name)
 	default:
 		v.Unlimited = append(v.Unlimited, Span{Vary: q.name, Least: q.word(least), Most: q.word(most)})
