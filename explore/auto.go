@@ -160,7 +160,7 @@ func (r *race) pace(ctx context.Context) int {
 // walking returns the function that keeps the walks going while another engine is.
 // They find most of what they ever will at once, so they soon leave the cores to the others.
 func (r *race) walking(ctx context.Context) func(steps int) bool {
-	const leastSteps, longestRest = 2_000_000, 60
+	const leastSteps, slowRest, longestRest = 2_000_000, 7, 60
 	began := time.Now()
 	resumed := began
 	return func(steps int) bool {
@@ -168,8 +168,12 @@ func (r *race) walking(ctx context.Context) func(steps int) bool {
 			return steps < leastSteps
 		}
 		if worked := time.Since(resumed); worked > 10*time.Millisecond {
+			rest := min(time.Since(began)/walkBurst, longestRest)
+			if r.Info.Plain && r.Meter.Wide.Load() {
+				rest = max(rest, slowRest) // they would only slow the search, with no faults to make a bug deep
+			}
 			select {
-			case <-time.After(worked * min(time.Since(began)/walkBurst, longestRest)):
+			case <-time.After(worked * rest):
 			case <-ctx.Done():
 			}
 			resumed = time.Now()
