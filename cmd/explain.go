@@ -13,7 +13,12 @@ func (a *App) explainCommand() *cobra.Command {
 		Short: "Compute a lesson: what a protocol assumes, and why it is safe",
 		Long: `Explain shows a normal run, tries each property against each kind of fault,
 switches each rule, checks the protocol's lemmas, and finds out who can win.
---timeout applies to each of those checks, and is 10s by default.
+With a clock it finds the inequalities that safety rests on, and with random
+draws the odds that a run goes on.
+
+--timeout applies to each of those checks, and is 10s by default. The whole
+lesson may take five times as long, or 30s if that is more. A note at its end
+lists what was left undecided.
 
 Failures are part of any lesson, so it exits 0 once the lesson is written.
 

@@ -22,10 +22,9 @@ const defaultTimeout = 10 * time.Second
 // The most states of a quick check, by what a state costs. Each is about half a second's work.
 const (
 	quickStates = 900_000
-	// Lowering epochs and renumbering stamps is part of every step.
-	quickRenumbered = 150_000
-	quickZones      = 30_000
-	quickReal       = 20_000
+	// quickDear is for real objects, and for epochs and stamps, which every step must renumber.
+	quickDear  = 150_000
+	quickZones = 30_000
 )
 
 // quicklyProved is the most nodes for which the prover takes no longer than a quick search.
@@ -93,12 +92,10 @@ func newChecker(s *subject.Subject, o explore.Options) *checker {
 func (c *checker) effort(s model.Scenario) int64 {
 	states := int64(quickStates)
 	switch {
-	case c.Info.Real:
-		states = quickReal
 	case s.HasClock():
 		states = quickZones
-	case c.renumbers(s):
-		states = quickRenumbered
+	case c.Info.Real || c.renumbers(s):
+		states = quickDear
 	}
 	if s.N <= 2 && s.N < c.Scenario.N && !s.HasClock() {
 		states /= 3 // two nodes that have so many seldom have an end of them

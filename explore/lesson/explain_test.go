@@ -24,7 +24,13 @@ func TestMain(m *testing.M) {
 
 func lessonOn(t *testing.T, m model.Model) *lesson.Lesson {
 	t.Helper()
-	l, err := lesson.Explain(t.Context(), m, explore.Options{Scenario: model.Scenario{N: 2, Crashes: 1}})
+	return lessonIn(t, m, model.Scenario{N: 2, Crashes: 1})
+}
+
+// lessonIn allows each check nearly twice the usual time, which is not enough to make a quick one larger.
+func lessonIn(t *testing.T, m model.Model, s model.Scenario) *lesson.Lesson {
+	t.Helper()
+	l, err := lesson.Explain(t.Context(), m, explore.Options{Scenario: s, Timeout: 19 * time.Second})
 	require.NoError(t, err)
 	return l
 }

@@ -93,6 +93,7 @@ func (w *switcher) guesses() []guess {
 			case a.broken.Fault != b.broken.Fault:
 				pairs = append(pairs, g)
 			case lasts(a):
+				g.states = 0 // they are worth trying, however many they seem to have
 				lasting = append(lasting, g)
 			default:
 				doubles = append(doubles, g)

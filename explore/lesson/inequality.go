@@ -153,13 +153,21 @@ func (r *race) simplify() {
 	}
 }
 
+// valued returns some terms with the values that a scenario gives them.
+func (r *race) valued(side []Term, s model.Scenario) []Term {
+	side = slices.Clone(side)
+	for i, t := range side {
+		if at := slices.IndexFunc(r.quantities, func(q quantity) bool { return q.name == t.Name }); at >= 0 {
+			side[i].Value = traces.Time(r.quantities[at].in(s))
+		}
+	}
+	return side
+}
+
 // sums returns the two sides in a scenario, in nanoseconds.
 func (r *race) sums(s model.Scenario) (shorter, longer float64) {
 	sum := func(side []Term, rate float64) (total float64) {
-		for _, t := range side {
-			if at := slices.IndexFunc(r.quantities, func(q quantity) bool { return q.name == t.Name }); at >= 0 {
-				t.Value = traces.Time(r.quantities[at].in(s))
-			}
+		for _, t := range r.valued(side, s) {
 			total += t.length(rate)
 		}
 		return total

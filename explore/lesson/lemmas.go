@@ -156,6 +156,16 @@ func fieldsAlone(slot rules.SlotInfo, v rules.Value) []rules.Field {
 	return fields
 }
 
+// findLapse finds the lemma that gives way in a cell's counterexample. That is quick, so it is done even if time has run out.
+func (e *explainer) findLapse(ctx context.Context, cell *TrialCell) (err error) {
+	cell.GivesWay, err = e.firstLapse(context.WithoutCancel(ctx), cell.Trace)
+	if err != nil && cell.Trace.Scenario.N < e.Scenario.N {
+		cell.lemmasUnfit = true
+		return nil //nolint:nilerr // a lemma need not work at every size
+	}
+	return err
+}
+
 // firstLapse returns where a lemma first becomes false in a trace, or nil.
 func (e *explainer) firstLapse(ctx context.Context, t *traces.Trace) (*Lapse, error) {
 	s := e.Asking(t.Scenario, invariantsOf(e.Info.Lemmas)...)

@@ -70,6 +70,8 @@ type TrialCell struct {
 
 	// stopped is the limit that ended its check, if any did.
 	stopped string
+	// lemmasUnfit says that the lemmas could not be asked about the counterexample's cluster.
+	lemmasUnfit bool
 }
 
 // A Smaller is a verdict on a cluster with fewer nodes than the lesson's.

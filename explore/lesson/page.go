@@ -43,6 +43,7 @@ func (l *Lesson) HTML() string {
 		"provesNothing":    (*Lesson).provesNothing,
 		"smallerNote":      (*Lesson).smallerNote,
 		"inDoubt":          func(l *Lesson) bool { return len(l.tableDoubts()) > 0 },
+		"lapseNote":        l.lapseNote,
 		"setting":          l.setting,
 		"shown":            RuleEffect.shown,
 		"among":            among,

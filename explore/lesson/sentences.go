@@ -41,6 +41,14 @@ func (s *Smaller) String() string {
 	return traces.Count(s.Nodes, "node") + ": " + verdict
 }
 
+// lapseNote says which lemma gives way in a cell's counterexample. It is empty if there is none to ask.
+func (l *Lesson) lapseNote(c TrialCell) string {
+	if len(l.Lemmas) == 0 || c.lemmasUnfit {
+		return ""
+	}
+	return c.GivesWay.String()
+}
+
 func (l *Lapse) String() string {
 	if l == nil {
 		return "No lemma gives way."

@@ -229,9 +229,7 @@ func (l *Lesson) writeCell(w *textWriter, title string, c TrialCell) {
 	}
 	w.line(2, traces.Strong, fmt.Sprintf("%s (%v)", title, c.Trace.Scenario))
 	w.brief(c.Trace)
-	if len(l.Lemmas) > 0 {
-		w.line(4, traces.Faint, c.GivesWay.String())
-	}
+	w.line(4, traces.Faint, l.lapseNote(c))
 }
 
 func (l *Lesson) writeLemmas(w *textWriter) {

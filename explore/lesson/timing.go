@@ -192,9 +192,12 @@ func (v *surveyor) survey(ctx context.Context, scenarios []model.Scenario) {
 
 	// A property of runs waits for a pause to end, however long it is.
 	if !v.properties[0].Kind.OfRuns() {
-		paused := pause.at(s, pause.in(s))
-		paused.Pauses = max(1, s.Pauses)
-		v.move(ctx, paused, pause, multiples(max(tightest.holds, pause.in(s)), 2, 3))
+		paused := s
+		if s.Pauses == 0 {
+			paused = pause.at(s, 0)
+			paused.Pauses = 1
+		}
+		v.move(ctx, paused, pause, multiples(max(tightest.holds, pause.in(paused)), 2, 3))
 	}
 	for _, q := range lengths(v.Info, s) {
 		if q.setting != "" && q.in(s) > 0 {
@@ -279,7 +282,7 @@ func (v *surveyor) keepLimit(e edge) {
 	known.Limits = append(known.Limits, limit)
 	if known.race == nil || q.name == pause.name {
 		left, right := e.race.sums(e.scenario)
-		known.race, known.Text, known.Shorter, known.Longer = e.race, e.race.String(), e.race.shorter, e.race.longer
+		known.race, known.Text, known.Shorter, known.Longer = e.race, e.race.String(), e.race.valued(e.race.shorter, e.scenario), e.race.valued(e.race.longer, e.scenario)
 		known.Left, known.Right = traces.Time(math.Round(left)), traces.Time(math.Round(right))
 	}
 }

@@ -148,7 +148,7 @@ func (e *explainer) counterexamples(ctx context.Context, l *Lesson) error {
 		}
 		for j := range t.Cells {
 			if cell := &t.Cells[j]; refuted(cell.Result) && err == nil {
-				cell.GivesWay, err = e.firstLapse(context.WithoutCancel(ctx), cell.Trace)
+				err = e.findLapse(ctx, cell)
 			}
 		}
 		return err

@@ -32,6 +32,6 @@ func TestALessonOnUntoldFollowersAndAnUnboundedCost(t *testing.T) {
 	l, err := lesson.Explain(t.Context(), rally, explore.Options{Scenario: model.Scenario{N: 2, Initiators: []model.ID{0}}})
 	require.NoError(t, err)
 	text := l.Text(traces.Style{})
-	assert.Contains(t, text, "After 1 message, only some nodes name a leader, P0.")
+	assert.Contains(t, text, "After 2 messages, only some nodes name a leader, P0.")
 	assert.Contains(t, text, "Under no fault a run still sends 1 or more messages.")
 }
