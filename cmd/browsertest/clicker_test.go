@@ -55,6 +55,18 @@ func TestAClickerAloneGoesThroughALesson(t *testing.T) {
 	}
 }
 
+func TestAClickerStepsThroughAPlayerThatIsTallerThanTheWindow(t *testing.T) {
+	tab, lesson := projected(t, "bully")
+	tab.Use(browsertest.Screen{Width: 640, Height: 360})
+	for range 30 {
+		if browsertest.Eval[bool](tab, "stage.open") {
+			break
+		}
+		tab.Press(kb.PageDown)
+	}
+	assert.Equal(t, lesson.NormalRun.Conclusion, tab.Text("#normal .conclusion"))
+}
+
 func TestEveryClickersKeysWorkAndBackClosesARun(t *testing.T) {
 	tab, _ := projected(t, "bully")
 	const closed = "!stage.open && !history.state"

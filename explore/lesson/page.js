@@ -13,7 +13,7 @@
   let played = false; // whether its run has been on the stage since
 
   function open(button) {
-    current = button;
+    [current, played] = [button, false];
     notes.replaceChildren(button.nextElementSibling.content.cloneNode(true));
     stage.showModal();
     if (player) player.load(reels[button.dataset.reel], 0);
@@ -44,13 +44,14 @@
     leaving = false;
   });
 
-  // The view is the part of the window below the bar of links. Its edges allow for rounding.
-  const view = () => ({ top: document.querySelector("nav").offsetHeight - 2, bottom: innerHeight + 2 });
+  // The view is the part of the window below the bar of links, with some slack for rounding.
+  const slack = 2;
+  const view = () => ({ top: document.querySelector("nav").offsetHeight - slack, bottom: innerHeight + slack });
 
   // place returns -1 if an element begins above the view, 1 if it ends below, and 0 if as much of it shows as can.
   function place(element) {
     const box = element.getBoundingClientRect(), { top, bottom } = view();
-    return (box.bottom > bottom) - (box.top < top);
+    return (box.bottom > bottom && box.top > top + 2 * slack) - (box.top < top && box.bottom < bottom - 2 * slack);
   }
 
   function glimpsed(element) {
@@ -61,9 +62,9 @@
   // turn scrolls by most of a window. It stops sooner at the start of a section, or where the next stop shows whole.
   function turn(by, stop) {
     const { top, bottom } = view(), box = stop?.getBoundingClientRect();
-    const starts = [...document.querySelectorAll("main > section")].map((section) => section.getBoundingClientRect().top - top - 2);
-    const passes = box && (by > 0 ? box.top - top - 2 : bottom - 2 - box.bottom); // beyond this, the stop would be out of view again
-    scrollBy(0, by * Math.min(0.85 * (bottom - top), ...[...starts.map((start) => by * start), passes].filter((way) => way > 2)));
+    const starts = [...document.querySelectorAll("main > section")].map((section) => section.getBoundingClientRect().top - top - slack);
+    const passes = box && (by > 0 ? box.top - top - slack : bottom - slack - box.bottom); // beyond this, the stop would be out of view again
+    scrollBy(0, by * Math.min(0.85 * (bottom - top), ...[...starts.map((start) => by * start), passes].filter((way) => way > slack)));
   }
 
   // advance takes the page one click on or back. Going on, a click chooses a button and the next plays it.
@@ -101,10 +102,7 @@
     else if (button?.dataset.step) player.show(Number(button.dataset.step));
     else if (button?.id === "close") close();
   });
-  stage.addEventListener("cancel", (event) => {
-    event.preventDefault();
-    close();
-  });
+  stage.addEventListener("cancel", close);
 
   // This comes before the players' own keys, which would stop at the ends of a run.
   document.addEventListener("keydown", (event) => {

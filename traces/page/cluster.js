@@ -152,7 +152,7 @@ class ClusterPicture {
     const arrows = channels.map(([[first]]) => this.#arrowOf(first));
     this.#flights.replaceChildren(...stacks.flat().map(({ element }) => element));
     // Large cards would hide a busy picture, even where they fit.
-    for (const size of ClusterPicture.#sizes.filter((size) => size === 1 || size ** 4 * channels.length <= 20)) {
+    for (const size of ClusterPicture.#sizes.filter((size) => size === 1 || size ** 4 * channels.length <= 28)) {
       for (const width of ClusterPicture.#widths) {
         this.#flights.style.fontSize = `${size}em`;
         this.#flights.style.setProperty("--widest", `max(${width * this.#room.w}px, 11em)`);
