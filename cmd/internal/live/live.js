@@ -107,7 +107,7 @@
 
   function finding({ name, doc, tone, words, detail, load }) {
     const item = make("li", "", make("b", tone, words), name, make("small", "", detail));
-    item.title = doc;
+    item.title = [doc, detail].filter(Boolean).join("\n");
     if (load) item.append(button("Load this run", "", () => choose("load", { route: load })));
     return item;
   }
@@ -212,6 +212,7 @@
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   }
 
+  part("properties").addEventListener("click", ({ target }) => target.closest("li")?.classList.toggle("whole"));
   part("ask").addEventListener("click", ask);
   part("undo").addEventListener("click", () => part("undo").ariaDisabled === "true" || change("undo"));
   part("save").addEventListener("click", () => save().catch(report));
