@@ -39,9 +39,9 @@ func stoppable(t *testing.T, args ...string) (address string, stop func()) {
 	require.NoError(t, err)
 	require.NoError(t, server.Start())
 	stop = sync.OnceFunc(func() {
-		assert.NoError(t, server.Process.Signal(os.Interrupt))
+		require.NoError(t, server.Process.Signal(os.Interrupt))
 		err := server.Wait()
-		assert.NoError(t, err, stderr.String())
+		require.NoError(t, err, stderr.String())
 	})
 	t.Cleanup(stop)
 	address, err = bufio.NewReader(stdout).ReadString('\n')

@@ -7,7 +7,7 @@
   let player, revision, unchosen;
   let here, route; // the revision and step that the choices are for, and the route to them
   let changes = Promise.resolve(), pending = 0; // those under way
-  let looking = new AbortController(); // ends the calls about a step, when another is shown
+  let looking = new AbortController(); // ends the call about a step, when another is shown
   let listing = new AbortController(); // ends the call for first states, when others are asked for
   let scoring = new AbortController(); // ends the calls for challenges, when the run changes
   let asking = null, scored;
@@ -57,6 +57,7 @@
   async function look() {
     if (here?.revision === revision && here.step === player.step) return;
     looking.abort();
+    asking?.abort();
     looking = new AbortController();
     const at = here = { revision, step: player.step }, moves = part("moves"), focused = document.activeElement;
     moves.inert = true; // they are still those of another step
@@ -87,7 +88,7 @@
 
   // keepFocus moves the focus to the next thing to do, if what had it has gone.
   function keepFocus(focused) {
-    const usable = (element) => element.isConnected && !element.disabled && element.checkVisibility();
+    const usable = (element) => element.isConnected && !element.disabled && (element.checkVisibility?.() ?? true);
     if (usable(focused) || ![focused, document.body].includes(document.activeElement)) return;
     [...part("offers").querySelectorAll("#moves button, #states button"), part("ask"), part("undo")].find(usable).focus({ preventScroll: true });
   }
@@ -127,7 +128,7 @@
     part("ask").textContent = "Checking… (click to stop)";
     showOutlook();
     try {
-      const signal = AbortSignal.any([asking.signal, looking.signal]);
+      const signal = asking.signal;
       const about = route ?? (await call("look", { revision, step: player.step }, signal)).route;
       const glance = await call("outlook", { route: about, glance: true }, signal);
       if (!glance.more || glance.tone === "bad") showOutlook(glance);
