@@ -1,9 +1,12 @@
 package browsertest_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
+	"image/png"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,6 +40,22 @@ func TestTheLivePageCanBeRead(t *testing.T) {
 	}
 }
 
+func TestALoopOnTheLivePageCanBeRead(t *testing.T) {
+	tab := browsertest.New(t)
+	for _, n := range []string{"3", "7"} {
+		dir := t.TempDir()
+		run(t, "check", "ring", "-n", n, "--initiators", "0", "--without", "visited-list", "--property", "termination", "--out", dir)
+		tab.Visit(serving(t, filepath.Join(dir, "termination.json"), "--timeout", "100ms"))
+		tab.WaitFor("#properties .bad", "violated")
+		for _, screen := range browsertest.Screens() {
+			tab.Use(screen)
+			sights := tab.AssertReadableThroughout(screen, "#player")
+			assert.Contains(t, sights[len(sights)-1].Conclusion, "for ever")
+			tab.Screenshots(fmt.Sprintf("live-loop-%s-%v", n, screen))
+		}
+	}
+}
+
 var picture = flag.String("picture", "", "the file to save the README's picture in")
 
 // To make the README's picture again, run this with -picture ../../docs/live.png.
@@ -51,6 +70,10 @@ func TestTheReadmesPicture(t *testing.T) {
 	tab.AssertReadable(screen, "#player")
 	assertInView(t, tab, "#properties", "#ask", "#moves button")
 	if *picture != "" {
-		require.NoError(t, os.WriteFile(*picture, tab.Picture(), 0o600))
+		shown, err := png.Decode(bytes.NewReader(tab.Picture()))
+		require.NoError(t, err)
+		var smaller bytes.Buffer // the browser hardly compresses it
+		require.NoError(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&smaller, shown))
+		require.NoError(t, os.WriteFile(*picture, smaller.Bytes(), 0o600))
 	}
 }

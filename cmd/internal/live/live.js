@@ -2,16 +2,14 @@
 // The live page. The session holds the run and words everything (see view.go).
 (() => {
   const { make, button } = recount, { call } = backend;
-  const part = (id) => document.getElementById(id);
-  const fragment = () => new URLSearchParams(location.hash.slice(1));
   let player, revision, unchosen;
   let here, route; // the revision and step that the choices are for, and the route to them
   let changes = Promise.resolve(), pending = 0; // those under way
   let looking = new AbortController(); // ends the call about a step, when another is shown
   let listing = new AbortController(); // ends the call for first states, when others are asked for
-  let scoring = new AbortController(); // ends the calls for challenges, when the run changes
   let asking = null, scored;
-  let challenges = [], wanted = fragment().get("challenge");
+  const remember = () => keep.remember(revision, challenge.wanted);
+  const challenge = challengeBox({ choose, picked: remember, report });
 
   async function report(error) {
     if (error.name === "AbortError") return;
@@ -29,7 +27,7 @@
     part("share").disabled = false;
     part("undo").ariaDisabled = !run.canUndo; // a disabled button would lose the focus
     part("error").hidden = part("sharing").hidden = true;
-    scored = score();
+    scored = challenge.score(revision);
     if (player) player.load(run.reel);
     else {
       player = recount.player(part("player"), run.reel);
@@ -86,13 +84,6 @@
     }
   }
 
-  // keepFocus moves the focus to the next thing to do, if what had it has gone.
-  function keepFocus(focused) {
-    const usable = (element) => element.isConnected && !element.disabled && (element.checkVisibility?.() ?? true);
-    if (usable(focused) || ![focused, document.body].includes(document.activeElement)) return;
-    [...part("offers").querySelectorAll("#moves button, #states button"), part("ask"), part("undo")].find(usable).focus({ preventScroll: true });
-  }
-
   async function listFirsts(skip) {
     listing.abort();
     listing = new AbortController();
@@ -140,91 +131,17 @@
     part("ask").textContent = question;
   }
 
-  // score asks how the run fares in the challenges, and again for as long as more may be found.
-  async function score() {
-    scoring.abort();
-    const { signal } = scoring = new AbortController();
-    try {
-      const board = await call("challenges", { revision }, signal);
-      if (board.challenges.map((c) => c.property).join() !== challenges.map((c) => c.property).join()) {
-        part("goal").replaceChildren(...board.challenges.map((c) => new Option(c.goal, c.property)));
-      }
-      challenges = board.challenges;
-      pose(board.note);
-      if (!board.searching) return;
-      part("challenge").classList.add("reserved");
-      setTimeout(() => signal.aborted || score(), 250);
-    } catch (error) {
-      if (!error.stale) report(error); // that is told when the user next acts
-    }
-  }
-
-  const posed = () => challenges.find((c) => c.property === wanted) ?? challenges[0];
-
-  function pose(note) {
-    const challenge = posed(), focused = document.activeElement, words = challenge?.words ?? note;
-    part("challenge").hidden = false;
-    part("goal").hidden = !challenge;
-    part("goal").value = challenge?.property;
-    if (challenge?.done && part("afterwards").hidden) part("panels").scrollTop = part("standing").scrollTop = 0;
-    part("challenge").classList.toggle("done", !!challenge?.done);
-    if (part("score").textContent !== words) part("score").textContent = words; // or a screen reader would say it again
-    part("afterwards").hidden = !challenge?.done;
-    part("best").textContent = `Show ${challenge?.bestName}`;
-    keepFocus(focused);
-  }
-
-  function address(run) {
-    const url = new URL(location.href);
-    url.hash = new URLSearchParams({ ...(run && { run }), ...(wanted && { challenge: wanted }) });
-    return url.href;
-  }
-
-  // remember keeps an exported page's run in its address, so that a reload loses nothing. A server keeps its own.
-  async function remember() {
-    const run = backend.shared ? "" : await call("link", { revision }).catch((error) => (error.stale ? null : ""));
-    try {
-      if (run !== null) history.replaceState(null, "", address(run));
-    } catch {
-      // A browser may refuse so many changes of address. The next will make up for it.
-    }
-  }
-
   function openLink() {
-    wanted = fragment().get("challenge") ?? wanted;
-    const link = fragment().get("run");
+    const fragment = new URLSearchParams(location.hash.slice(1)), link = fragment.get("run");
+    if (fragment.has("challenge")) challenge.wanted = fragment.get("challenge");
     if (link) change("open", { link: link.slice(0, 1 << 16) }); // that is still far too long
-    else score();
-  }
-
-  async function share() {
-    const link = part("link");
-    link.value = address(await call("link", { revision }));
-    part("sharing").hidden = false;
-    link.select();
-    const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
-    part("copied").textContent = `${copied ? "Copied. This" : "Copy this. The"} link opens the run${backend.shared ? ", on this machine only" : ""}.`;
-  }
-
-  async function save() {
-    const file = new Blob([await call("save", { revision })], { type: "application/json" });
-    const link = Object.assign(make("a"), { href: URL.createObjectURL(file), download: "trace.json" });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   }
 
   part("properties").addEventListener("click", ({ target }) => target.closest("li")?.classList.toggle("whole"));
   part("ask").addEventListener("click", ask);
   part("undo").addEventListener("click", () => part("undo").ariaDisabled === "true" || change("undo"));
-  part("save").addEventListener("click", () => save().catch(report));
-  part("share").addEventListener("click", () => share().catch(report));
-  part("again").addEventListener("click", () => choose("restart"));
-  part("best").addEventListener("click", () => choose("load", { route: posed().best }));
-  part("goal").addEventListener("change", () => {
-    wanted = part("goal").value;
-    pose();
-    remember();
-  });
+  part("save").addEventListener("click", () => keep.save(revision).catch(report));
+  part("share").addEventListener("click", () => keep.share(revision, challenge.wanted).catch(report));
   let typing;
   part("filter").addEventListener("input", () => {
     clearTimeout(typing);
@@ -241,11 +158,11 @@
   document.addEventListener("keydown", (event) => {
     if (event.target.matches("aside :is(select, input:not([type=checkbox]))")) return;
     if (event.key.toLowerCase() === "u" && !event.ctrlKey && !event.metaKey && !event.altKey) part("undo").click();
-    else if (event.key !== " " || !event.target.closest("aside")) player?.press(event);
+    else if (!event.target.closest("aside") || ![" ", "ArrowUp", "ArrowDown"].includes(event.key)) player?.press(event); // there they press and scroll
   });
   call("run", {}).then((run) => {
     show(run);
     addEventListener("hashchange", openLink);
-    if (location.hash) openLink();
+    openLink();
   }, report);
 })();

@@ -1,7 +1,7 @@
 package live
 
 import (
-	_ "embed" // for the page
+	"embed"
 	"encoding/hex"
 	"encoding/json"
 
@@ -13,18 +13,19 @@ var (
 	body string
 	//go:embed live.css
 	style string
-	//go:embed backend.js
-	backendScript string
-	//go:embed choices.js
-	choicesScript string
-	//go:embed live.js
-	liveScript string
+	//go:embed parts.js backend.js choices.js challenge.js keep.js live.js
+	scripts embed.FS
 	//go:embed worker.js
 	workerScript string
 )
 
 func livePage() page.Page {
-	return page.Page{Title: "recount", Body: body, Style: style, Script: backendScript + choicesScript + liveScript, Live: true}
+	p := page.Page{Title: "recount", Body: body, Style: style, Live: true}
+	for _, name := range []string{"parts.js", "backend.js", "choices.js", "challenge.js", "keep.js", "live.js"} {
+		script, _ := scripts.ReadFile(name) // it is embedded
+		p.Script += string(script)
+	}
+	return p
 }
 
 // Page returns the page for a server, which answers its calls.
