@@ -50,7 +50,7 @@ func TestALessonInABrowser(t *testing.T) {
 	assert.True(t, browsertest.Eval[bool](tab, `[...document.querySelectorAll("html, nav, .wide")].every(e => e.scrollWidth <= e.clientWidth)`), "it fits the screen")
 	assert.Zero(t, browsertest.Eval[int](tab, `performance.getEntriesByType("resource").length`), "it loads nothing")
 
-	tab.Click("#normal .name", "")
+	tab.Click("#normal .caption", "")
 	tab.Press(kb.ArrowRight)
 	assert.Equal(t, lesson.NormalRun.Steps[0].Headline(), tab.Text("#normal .headline"))
 

@@ -59,13 +59,19 @@
     return box.top < bottom && box.bottom > top;
   }
 
-  // turn scrolls by most of a window. It stops sooner at the start of a section, or where the next stop shows whole.
+  // turn scrolls to the start of a section if one is within a window's height, and otherwise by most of that.
+  // It never takes the next stop past the view.
   function turn(by, stop) {
     const { top, bottom } = view(), box = stop?.getBoundingClientRect();
     const starts = [...document.querySelectorAll("main > section")].map((section) => section.getBoundingClientRect().top - top - slack);
     const passes = box && (by > 0 ? box.top - top - slack : bottom - slack - box.bottom); // beyond this, the stop would be out of view again
-    scrollBy(0, by * Math.min(0.85 * (bottom - top), ...[...starts.map((start) => by * start), passes].filter((way) => way > slack)));
+    const start = Math.min(...starts.map((way) => by * way).filter((way) => way > slack));
+    scrollBy(0, by * Math.min(start <= bottom - top ? start : 0.85 * (bottom - top), passes > slack ? passes : Infinity));
   }
+
+  // canRise reports whether a section is new, and can come higher before its first run is chosen.
+  const canRise = (section) =>
+    !section.contains(current ?? null) && section.getBoundingClientRect().top > view().top + 2 * slack && scrollY + view().bottom < document.documentElement.scrollHeight;
 
   // advance takes the page one click on or back. Going on, a click chooses a button and the next plays it.
   function advance(by) {
@@ -79,7 +85,7 @@
 
     const ahead = by > 0 ? stops() : stops().reverse();
     const next = ahead.slice(here ? ahead.indexOf(current) + 1 : 0).find((stop) => place(stop) !== -by);
-    if (!next || place(next) !== 0) return turn(by, next);
+    if (!next || place(next) !== 0 || (by > 0 && canRise(next.closest("section")))) return turn(by, next);
     choose(next);
     if (inline.has(next)) advance(by);
   }

@@ -11,12 +11,12 @@ class ClusterPicture {
   // With more arrows than this, nobody could tell which card is on which.
   static #mostLabelled = 22;
 
-  #lines = shape("svg", "lines", { "aria-hidden": true });
+  #lines = new Lines();
   #nodes = make("div", "nodes");
   #dots = make("ul", "dots");
   #flights = make("ul", "flights");
   #leaving = make("ul", "leaving");
-  #ring = make("div", "ring", this.#lines, this.#nodes, this.#dots);
+  #ring = make("div", "ring", this.#lines.element, this.#nodes, this.#dots);
   element = make("div", "cluster", this.#ring, this.#leaving, this.#flights);
 
   #cluster;
@@ -25,9 +25,8 @@ class ClusterPicture {
   #room;
   #unit; // the least size of text
   #boxes; // the nodes'
-  #cuts; // the boxes of the crosses on cut links, which no card may hide
   #fitted; // the measures for which it was drawn
-  #travellers = []; // each card or dot on the picture: {element, messages, box, isDot}
+  #travellers = []; // see travel.js
 
   constructor() {
     this.#flights.ariaLabel = "Messages in flight";
@@ -36,13 +35,15 @@ class ClusterPicture {
 
   // show draws a scene. If it follows from the one in view by a step, the messages travel.
   show(cluster, scene, follows) {
-    const before = this.#travellers, known = new Set(this.#messages.map((m) => m.id));
+    const before = this.#travellers;
     this.#cluster = cluster;
     this.#scene = scene;
     this.#messages = (scene.flights ?? []).map((i) => cluster.messages[i]);
     this.#leaving.style.cssText = this.#flights.style.cssText; // cards leave at the size that they had
     this.#draw();
-    if (follows && this.element.clientWidth && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.#travel(before, known);
+    if (!follows || !this.element.clientWidth || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const atNode = (i, box) => within({ ...box, x: this.#boxes[i].x, y: this.#boxes[i].y }, this.#room);
+    travel(before, this.#travellers, cluster.messages?.[scene.received], this.#leaving, atNode);
   }
 
   // fit draws the scene again, if the room for it has changed.
@@ -84,8 +85,7 @@ class ClusterPicture {
       if (this.#apart(0.5 * this.#unit)) break;
     }
     elements.forEach((element, i) => put(element, this.#boxes[i]));
-    this.#lines.replaceChildren();
-    this.#cuts = [];
+    this.#lines.clear(this.#unit);
     this.#drawNetwork();
   }
 
@@ -99,36 +99,20 @@ class ClusterPicture {
     for (const [a, b] of this.#cluster.links ?? []) {
       const from = this.#boxes[a], to = this.#boxes[b];
       const broken = isCut(a, b) && isCut(b, a) ? "cut" : side.includes(a) !== side.includes(b) ? "parted" : "";
-      this.#path(`link ${broken}`, [from, to]);
-      if (broken) this.#cross(broken, partWay(from, to, 0.5));
+      this.#lines.path(`link ${broken}`, [from, to]);
+      if (broken) this.#lines.cross(broken, partWay(from, to, 0.5));
     }
     for (const [className, ways] of [["cut", cut.filter(([a, b]) => !isCut(b, a))], ["discarded", discarded]]) {
       for (const [from, to] of ways) {
         const arrow = this.#arrowOf({ from, to });
-        this.#arrow(className, arrow);
-        this.#cross(className, partWay(arrow.from, arrow.to, 0.65));
+        this.#lines.arrow(className, arrow);
+        this.#lines.cross(className, partWay(arrow.from, arrow.to, 0.65));
       }
     }
   }
 
   #arrowOf({ from, to }) {
     return arrowBetween(this.#boxes[from], this.#boxes[to], this.#room, this.#unit);
-  }
-
-  #path(className, ...lines) {
-    this.#lines.append(shape("path", className, { d: lines.map((points) => `M${points.map(({ x, y }) => `${x} ${y}`).join("L")}`).join("") }));
-  }
-
-  #arrow(className, { from, to }) {
-    const length = 0.9 * this.#unit;
-    this.#path(`way ${className}`, [from, toward(to, from, length)]);
-    this.#path(`head ${className}`, [to, toward(to, from, length, 0.4 * length), toward(to, from, length, -0.4 * length)]);
-  }
-
-  #cross(className, { x, y }) {
-    const r = 0.4 * this.#unit;
-    if (className === "cut") this.#cuts.push(square({ x, y }, 2 * r));
-    this.#path(`cross ${className}`, [{ x: x - r, y: y - r }, { x: x + r, y: y + r }], [{ x: x - r, y: y + r }, { x: x + r, y: y - r }]);
   }
 
   #dot(messages, at) {
@@ -158,7 +142,7 @@ class ClusterPicture {
         this.#flights.style.setProperty("--widest", `max(${width * this.#room.w}px, 11em)`);
         const sizes = stacks.map((stack) => stack.map(({ element }) => hug(element)));
         const whole = sizes.map((list) => ({ w: Math.max(...list.map(({ w }) => w)), h: list.reduce((sum, { h }) => sum + h, 0) }));
-        const boxes = labelled(arrows, whole, [...this.#boxes, ...this.#cuts], this.#room, this.#unit);
+        const boxes = labelled(arrows, whole, [...this.#boxes, ...this.#lines.cuts], this.#room, this.#unit);
         if (!boxes) continue;
         boxes.forEach((box, i) => this.#hang(stacks[i], sizes[i], box, arrows[i]));
         return true;
@@ -169,9 +153,9 @@ class ClusterPicture {
 
   #hang(stack, sizes, box, arrow) {
     const [oldest] = stack[0].messages;
-    this.#arrow(hue(oldest), arrow);
+    this.#lines.arrow(hue(oldest), arrow);
     if (!meet(box, square(box.anchor, 0), 0)) {
-      this.#path(`tether ${hue(oldest)}`, [box.anchor, box]);
+      this.#lines.path(`tether ${hue(oldest)}`, [box.anchor, box]);
       this.#dot(stack.flatMap(({ messages }) => messages), box.anchor);
     }
     let top = box.y - box.h / 2;
@@ -203,45 +187,10 @@ class ClusterPicture {
     }
     for (const queue of byChannel(this.#messages).map((runs) => runs.flat())) {
       const arrow = this.#arrowOf(queue[0]), length = distance(arrow.from, arrow.to);
-      this.#arrow(`thin ${hue(queue[0])}`, arrow);
+      this.#lines.arrow(`thin ${hue(queue[0])}`, arrow);
       // The oldest is ahead. They keep off the middle, where arrows cross.
       const gap = Math.min(this.#unit, (0.4 * length) / queue.length);
       queue.forEach((message, i) => this.#dot([message], toward(arrow.from, arrow.to, 0.42 * length - i * gap)));
     }
   }
-
-  // travel animates a step: what was received goes on to its node, what was lost fades, and then what was sent sets out.
-  #travel(before, known) {
-    const duration = 380, received = this.#cluster.messages?.[this.#scene.received];
-    const flying = new Set(this.#messages.map((m) => m.id)), atNode = (i, box) => placed(within({ ...box, x: this.#boxes[i].x, y: this.#boxes[i].y }, this.#room));
-    for (const { element, messages, box } of before) {
-      const arrives = messages.some((m) => m.id === received?.id);
-      if (!arrives && messages.some((m) => flying.has(m.id))) continue;
-      const ghost = this.#leaving.appendChild(element);
-      for (const animation of ghost.getAnimations()) animation.cancel();
-      ghost.classList.toggle("lost", !arrives);
-      const frames = arrives ? [placed(box), { ...atNode(received.to, box), opacity: 1, offset: 0.8 }, { ...atNode(received.to, box), opacity: 0 }] : { opacity: [1, 0] };
-      ghost.animate(frames, { duration: arrives ? duration : 2 * duration, easing: "ease-in", fill: "forwards" }).onfinish = () => ghost.remove();
-    }
-    for (const { element, messages, box, isDot } of this.#travellers) {
-      const was = before.find((old) => old.isDot === isDot && old.messages.some((m) => messages.some(({ id }) => id === m.id)));
-      if (was) element.animate([placed({ ...box, x: was.box.x, y: was.box.y }), placed(box)], { duration, easing: "ease-in-out" });
-      else if (!known.has(messages[0].id)) {
-        const frames = [{ ...atNode(messages[0].from, box), opacity: 0 }, { opacity: 1, offset: 0.15 }, placed(box)];
-        element.animate(frames, { duration, delay: received ? 0.8 * duration : 0, easing: "ease-out", fill: "backwards" });
-      }
-    }
-  }
-}
-
-const sizeOf = (element) => ({ w: element.offsetWidth + 1, h: element.offsetHeight + 1 });
-const placed = (box) => ({ translate: `${Math.round(box.x - box.w / 2)}px ${Math.round(box.y - box.h / 2)}px` });
-const put = (element, box) => Object.assign(element.style, placed(box));
-
-// hug narrows a card whose text has wrapped to its longest line, which no style sheet can do, and returns its size.
-function hug(element) {
-  element.style.width = "";
-  const edges = [...element.children].map((child) => child.getBoundingClientRect());
-  element.style.width = `${Math.ceil(Math.max(...edges.map((r) => r.right)) - Math.min(...edges.map((r) => r.left))) + 1}px`;
-  return sizeOf(element);
 }

@@ -1,5 +1,5 @@
 
-// Making elements, and reading keys.
+// Making, measuring and placing elements, and reading keys.
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -44,3 +44,8 @@ function direction(event, mine = ":not(*)") {
   if (event.target.matches?.(`:is(button, summary):not(${mine})`)) return 0;
   return event.shiftKey ? -1 : 1;
 }
+
+// These take and give boxes; see geometry.js.
+const sizeOf = (element) => ({ w: element.offsetWidth + 1, h: element.offsetHeight + 1 });
+const placed = (box) => ({ translate: `${Math.round(box.x - box.w / 2)}px ${Math.round(box.y - box.h / 2)}px` });
+const put = (element, box) => Object.assign(element.style, placed(box));

@@ -44,3 +44,11 @@ function byChannel(messages) {
 
 // bySender returns the messages in lists that one node sent with one text, as a broadcast does.
 const bySender = (messages) => groups(messages.toSorted((a, b) => a.from - b.from), (m) => `${m.from} ${m.text}`);
+
+// hug narrows a card whose text has wrapped to its longest line, which no style sheet can do, and returns its size.
+function hug(element) {
+  element.style.width = "";
+  const edges = [...element.children].map((child) => child.getBoundingClientRect());
+  element.style.width = `${Math.ceil(Math.max(...edges.map((r) => r.right)) - Math.min(...edges.map((r) => r.left))) + 1}px`;
+  return sizeOf(element);
+}

@@ -22,6 +22,10 @@ var (
 	geometryScript string
 	//go:embed flights.js
 	flightsScript string
+	//go:embed lines.js
+	linesScript string
+	//go:embed travel.js
+	travelScript string
 	//go:embed cluster.js
 	clusterScript string
 	//go:embed views.js
@@ -32,7 +36,7 @@ var (
 
 // ownScript returns the player's scripts in one block, so that they see each other's names and a page's own script sees only "recount".
 func ownScript() string {
-	return `"use strict"; {` + elementsScript + geometryScript + flightsScript + clusterScript + viewsScript + playerScript + "}\n"
+	return `"use strict"; {` + elementsScript + geometryScript + flightsScript + linesScript + travelScript + clusterScript + viewsScript + playerScript + "}\n"
 }
 
 // PictureStyle returns the style sheet of the pictures, for one that stands alone. A Page has it already.
