@@ -180,7 +180,7 @@ func (c *checker) enter(s *subject.Subject, how manner) (o explore.Options, leav
 		o.Engine, o.Workers = explore.Explicit, 1
 	}
 	if how.prove {
-		o.Engine, o.Workers, o.Timeout = explore.Symbolic, 1, c.timeout/2
+		o.Engine, o.Workers, o.Timeout = explore.Symbolic, 1, max(1, c.timeout/2) // 0 would be no limit
 	}
 	return o, func() { <-c.lanes }
 }

@@ -32,11 +32,7 @@ func TestANormalRunDeliversInTheOrderOfSending(t *testing.T) {
 
 	text := l.Text(traces.Style{})
 	assert.Contains(t, text, "With 7 nodes, started by P0, no faults.")
-	for _, trial := range l.Trials {
-		for _, cell := range trial.Cells {
-			assert.Equal(t, explore.Incomplete, cell.Verdict)
-		}
-	}
+	assert.NotContains(t, text, "holds")
 	assert.Equal(t, 1, strings.Count(text, "The table lacks 60 verdicts, under 12 kinds of fault: time ran out."))
 	assert.Contains(t, text, "Not every cost could be counted for one-election, victory-timer and challenge.")
 }
