@@ -1,10 +1,8 @@
 package browsertest_test
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
-	"image/png"
 	"os"
 	"path/filepath"
 	"testing"
@@ -70,10 +68,6 @@ func TestTheReadmesPicture(t *testing.T) {
 	tab.AssertReadable(screen, "#player")
 	assertInView(t, tab, "#properties", "#ask", "#moves button")
 	if *picture != "" {
-		shown, err := png.Decode(bytes.NewReader(tab.Picture()))
-		require.NoError(t, err)
-		var smaller bytes.Buffer // the browser hardly compresses it
-		require.NoError(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&smaller, shown))
-		require.NoError(t, os.WriteFile(*picture, smaller.Bytes(), 0o600))
+		require.NoError(t, os.WriteFile(*picture, tab.Picture(), 0o600))
 	}
 }
