@@ -43,8 +43,9 @@ type checker struct {
 	timeout time.Duration
 	// source is explore.Options.Source.
 	source string
-	// lanes holds a token for each check that is running.
-	lanes chan struct{}
+	// lanes holds a token for each equal share of the workers and the memory that is in use.
+	lanes    chan struct{}
+	entering sync.Mutex
 
 	compiled memo[*rules.Program]
 	checked  memo[*explore.Report]
@@ -169,20 +170,29 @@ func (c *checker) check(ctx context.Context, s *subject.Subject, how manner) (*e
 	return explore.Check(ctx, s, o)
 }
 
-// enter waits for a lane, and gives a subject its limits there. Call leave when the work is over.
+// enter waits for a check's lanes, and gives a subject their share of the limits. Call leave when the work is over.
 func (c *checker) enter(s *subject.Subject, how manner) (o explore.Options, leave func()) {
-	c.lanes <- struct{}{}
-	sharing := min(cap(c.lanes), cmp.Or(how.beside, cap(c.lanes)))
-	s.MaxMemory /= int64(sharing)
+	all := cap(c.lanes)
+	own := max(1, all/cmp.Or(how.beside, all))
+	c.entering.Lock() // or two could each get half of what they need
+	for range own {
+		c.lanes <- struct{}{}
+	}
+	c.entering.Unlock()
+	s.MaxMemory = s.MaxMemory / int64(all) * int64(own)
 	s.MaxStates, s.AllowVacuous = how.states, how.vacuous
-	o = explore.Options{Workers: c.workers / sharing, Timeout: c.timeout, Minimize: how.minimize, Source: c.source}
-	if how.states > 0 {
+	o = explore.Options{Workers: c.workers * own / all, Timeout: c.timeout, Minimize: how.minimize, Source: c.source}
+	switch {
+	case how.states > 0:
 		o.Engine, o.Workers = explore.Explicit, 1
+	case how.prove:
+		o.Engine = explore.Symbolic
 	}
-	if how.prove {
-		o.Engine, o.Workers, o.Timeout = explore.Symbolic, 1, max(1, c.timeout/2) // 0 would be no limit
+	return o, func() {
+		for range own {
+			<-c.lanes
+		}
 	}
-	return o, func() { <-c.lanes }
 }
 
 // each calls work for every index below n, side by side. An error ends the others' context, and that of the lowest index is returned.

@@ -4,25 +4,28 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/recount/recount/explore"
 	"github.com/recount/recount/explore/cost"
 	"github.com/recount/recount/model"
 )
 
 // compareCosts adds the messages sent before and after the switch, under a trial's faults,
 // in the largest cluster for which both are quickly counted.
-func (w *switcher) compareCosts(ctx context.Context, c comparison) error {
-	trial := c.broken
-	// Costs are of true numbers, so where a check had to merge states to finish, counting would not.
-	if c.after != nil && len(c.after.Merged) > 0 {
-		w.Uncounted = append(w.Uncounted, trial.Fault)
-		return nil
+func (w *switcher) compareCosts(ctx context.Context, t baseline, c comparison) error {
+	// Costs are of true numbers, so where a check had to merge states to finish, counting would not finish.
+	count := func(s model.Scenario, checked *explore.Report) (*cost.Cost, error) {
+		if checked != nil && len(checked.Merged) > 0 {
+			return &cost.Cost{}, nil
+		}
+		return w.count(ctx, s)
 	}
+	trial := c.broken
 	for _, size := range sizes(cmp.Or(trial.Nodes, w.Scenario.N)) {
 		s := shrunk(trial.scenario, size)
-		before, err := w.count(ctx, s)
+		before, err := count(s, t.Report)
 		after := before
 		if err == nil && before.Messages != nil {
-			after, err = w.count(ctx, w.switched(s))
+			after, err = count(w.switched(s), c.after)
 		}
 		switch {
 		case err != nil && size == w.Scenario.N:

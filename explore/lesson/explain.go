@@ -23,8 +23,16 @@ type explainer struct {
 	*checker
 	// calm is the scenario with no faults.
 	calm model.Scenario
-	// baselines has, for each of the lesson's trials, the quick check of it in the largest cluster that allows one.
-	baselines []*explore.Report
+	// baselines has one for each of the lesson's trials.
+	baselines []baseline
+}
+
+// A baseline is a trial's faults, with the quick check of them in the largest cluster that allows one.
+type baseline struct {
+	fault string
+	// asked has all the lesson's nodes.
+	asked model.Scenario
+	*explore.Report
 }
 
 // A part fills in some of a lesson's fields.
@@ -59,28 +67,42 @@ func Explain(ctx context.Context, m model.Model, o explore.Options) (*Lesson, er
 	return l, nil
 }
 
-// fill makes the parts in stages, each of which needs those before it. The parts of a stage write different fields, and run side by side.
-// A stage has a share of the time that is left, so that in a large model no one part starves the others.
+// fill makes the parts. Those that run side by side write different fields.
+// Each has a share of the time, so that in a large model no one part starves the others.
 func (e *explainer) fill(ctx context.Context, l *Lesson, end time.Time) error {
-	stages := []struct {
-		share float64
-		parts []part
-	}{
-		{0.1, []part{e.normalRun}},
-		{0.4, []part{e.trials}},
-		{0.5, []part{e.largeTrials, e.lemmas}},
-		{0.5, []part{e.counterexamples, e.prospects, e.implication}},
-		{1, []part{e.rules, e.timing, e.chance}},
-	}
-	for _, stage := range stages {
-		limited, cancel := context.WithTimeout(ctx, time.Duration(stage.share*float64(time.Until(end))))
-		err := each(limited, len(stage.parts), func(ctx context.Context, i int) error { return stage.parts[i](ctx, l) })
-		cancel()
-		if err != nil {
-			return err
+	within := func(share float64, p part) part {
+		return func(ctx context.Context, l *Lesson) error {
+			ctx, cancel := context.WithTimeout(ctx, time.Duration(share*float64(time.Until(end))))
+			defer cancel()
+			return p(ctx, l)
 		}
 	}
-	return nil
+	return inTurn(
+		within(0.1, e.normalRun),
+		within(0.4, e.trials),
+		sideBySide(
+			inTurn(within(0.5, e.largeTrials), within(1, e.counterexamples)),
+			within(0.75, sideBySide(e.lemmas, e.implication, e.prospects)),
+			within(1, sideBySide(e.rules, e.timing, e.chance)),
+		),
+	)(ctx, l)
+}
+
+func inTurn(parts ...part) part {
+	return func(ctx context.Context, l *Lesson) error {
+		for _, p := range parts {
+			if err := p(ctx, l); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func sideBySide(parts ...part) part {
+	return func(ctx context.Context, l *Lesson) error {
+		return each(ctx, len(parts), func(ctx context.Context, i int) error { return parts[i](ctx, l) })
+	}
 }
 
 // example turns the counterexample to a property made up for the purpose into a plain run.

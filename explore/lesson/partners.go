@@ -7,6 +7,7 @@ import (
 
 	"github.com/recount/recount/explore"
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/fault"
 )
 
 // partners finds the rules that no single fault needs, and that one property needs under the same harder faults.
@@ -31,14 +32,15 @@ func (e *explainer) partners(ctx context.Context, switchers []*switcher) (all []
 	return all, err
 }
 
-// tabulate fills in a partnership. The rules may cover for each other under a single fault, so it tries those too without any of them.
+// tabulate fills in a partnership. The rules may cover for each other under a single fault, so it tries
+// those of the same sort too, without any of them.
 func (e *explainer) tabulate(ctx context.Context, p *Partnership, group []*switcher) error {
 	for _, w := range group {
 		p.Rules = append(p.Rules, w.Name)
 	}
 	var faults []Shift
 	for _, c := range group[0].comparisons {
-		if len(c.held) > 0 && sizeOf(c) <= e.effort(c.after.Scenario)/smallCheck {
+		if len(c.held) > 0 && akin(c.broken.scenario, group[0].Breaks[0].scenario) && sizeOf(c) <= e.effort(c.after.Scenario)/smallCheck {
 			faults = append(faults, c.broken)
 		}
 	}
@@ -50,6 +52,18 @@ func (e *explainer) tabulate(ctx context.Context, p *Partnership, group []*switc
 	})
 	p.Rows = slices.DeleteFunc(p.Rows, func(row PartnerRow) bool { return row.Results == nil })
 	return err
+}
+
+// akin reports whether two scenarios have faults of one sort, such as a cut and a one-way cut.
+func akin(a, b model.Scenario) bool {
+	for f := range fault.Kinds {
+		for g := range fault.Kinds {
+			if *a.Budget(f) != 0 && *b.Budget(g) != 0 && f.Row().Group == g.Row().Group {
+				return true
+			}
+		}
+	}
+	return a.Reorder && b.Reorder
 }
 
 // partnerRow returns the verdicts under some faults. It has none for a single fault that does no harm even without all the rules.

@@ -181,7 +181,7 @@ func (p Partnership) Summary() string {
 	if len(p.Rows) == 1 {
 		return words
 	}
-	return "Under a single fault they cover for each other. " + words
+	return fmt.Sprintf("Under %s they cover for each other. %s", among(p.Rows[0].Fault, p.Rows[0].Nodes), words)
 }
 
 // Lead says what the inequalities are about.

@@ -38,7 +38,7 @@ func (e *explainer) rules(ctx context.Context, l *Lesson) error {
 		rule := e.Info.Rules[i]
 		l.Rules[i] = RuleEffect{Name: rule.Name, Doc: rule.Doc, On: e.Scenario.On(rule)}
 		switchers[i] = &switcher{explainer: e, RuleEffect: &l.Rules[i]}
-		return switchers[i].explain(ctx, l.Trials)
+		return switchers[i].explain(ctx)
 	})
 	if err != nil {
 		return err
@@ -64,8 +64,8 @@ func switched(s model.Scenario, rule string, on bool) model.Scenario {
 	return s
 }
 
-func (w *switcher) explain(ctx context.Context, trials []Trial) error {
-	if err := w.compareTrials(ctx, trials); err != nil {
+func (w *switcher) explain(ctx context.Context) error {
+	if err := w.compareTrials(ctx); err != nil {
 		return err
 	}
 	for _, c := range w.comparisons {
@@ -82,7 +82,7 @@ func (w *switcher) explain(ctx context.Context, trials []Trial) error {
 	}
 	// With a clock there are no costs. The first two trials are those with no fault and with crashes.
 	for i := 0; i < 2 && !w.Scenario.HasClock(); i++ {
-		if err := w.compareCosts(ctx, w.comparisons[i]); err != nil {
+		if err := w.compareCosts(ctx, w.baselines[i], w.comparisons[i]); err != nil {
 			return err
 		}
 	}
@@ -101,20 +101,21 @@ func (w *switcher) explain(ctx context.Context, trials []Trial) error {
 
 // compareTrials compares the verdicts of every trial. No fault has to happen, so
 // what the switch breaks with none it breaks with any, and that is not asked again.
-func (w *switcher) compareTrials(ctx context.Context, trials []Trial) (err error) {
-	w.comparisons = make([]comparison, len(trials))
-	w.comparisons[0], err = w.compare(ctx, trials[0], w.baselines[0], Shift{})
+func (w *switcher) compareTrials(ctx context.Context) (err error) {
+	w.comparisons = make([]comparison, len(w.baselines))
+	w.comparisons[0], err = w.compare(ctx, w.baselines[0], Shift{})
 	if err != nil {
 		return err
 	}
-	return each(ctx, len(trials)-1, func(ctx context.Context, i int) (err error) {
-		w.comparisons[i+1], err = w.compare(ctx, trials[i+1], w.baselines[i+1], w.comparisons[0].broken)
+	return each(ctx, len(w.baselines)-1, func(ctx context.Context, i int) (err error) {
+		w.comparisons[i+1], err = w.compare(ctx, w.baselines[i+1], w.comparisons[0].broken)
 		return err
 	})
 }
 
 // compare compares a trial's verdicts in the largest cluster that is small enough both before and after the switch.
-func (w *switcher) compare(ctx context.Context, t Trial, before *explore.Report, calm Shift) (c comparison, err error) {
+func (w *switcher) compare(ctx context.Context, t baseline, calm Shift) (c comparison, err error) {
+	before := t.Report
 	var asked []model.Property
 	for i, p := range w.Properties {
 		if before.Properties[i].Verdict != explore.Incomplete && !slices.Contains(calm.Properties, p.Name) {
@@ -122,16 +123,16 @@ func (w *switcher) compare(ctx context.Context, t Trial, before *explore.Report,
 		}
 	}
 	if len(asked) > 0 {
-		c.after, err = w.fitting(ctx, w.switched(t.Scenario), before.Scenario.N, asked...)
+		c.after, err = w.fitting(ctx, w.switched(t.asked), before.Scenario.N, asked...)
 	}
 	if c.after != nil && c.after.Scenario.N < before.Scenario.N {
 		// An error says only that the model does not work at that size.
-		before, _ = w.quickly(ctx, shrunk(t.Scenario, c.after.Scenario.N), w.Properties...)
+		before, _ = w.quickly(ctx, shrunk(t.asked, c.after.Scenario.N), w.Properties...)
 	}
 	if err != nil || before == nil {
-		return comparison{undecided: len(w.Properties), broken: Shift{Fault: t.Fault, scenario: t.Scenario}}, err
+		return comparison{undecided: len(w.Properties), broken: Shift{Fault: t.fault, scenario: t.asked}}, err
 	}
-	c.broken = Shift{Fault: t.Fault, Nodes: w.fewer(before.Scenario.N), scenario: t.Scenario}
+	c.broken = Shift{Fault: t.fault, Nodes: w.fewer(before.Scenario.N), scenario: t.asked}
 	c.repaired = c.broken
 	for _, p := range w.Properties {
 		after := explore.Result{Verdict: explore.Incomplete}

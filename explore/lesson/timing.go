@@ -84,10 +84,10 @@ func (e *explainer) timing(ctx context.Context, l *Lesson) error {
 	if len(v.properties) == 0 {
 		v.properties = slices.Clone(e.Properties)
 	}
-	if !v.findBroken(ctx, l.Trials) {
+	if !v.findBroken(ctx) {
 		v.properties = slices.DeleteFunc(v.properties, func(p model.Property) bool { return e.baselines[0].Property(p.Name).Verdict != explore.Holds })
 		if len(v.properties) > 0 {
-			v.survey(ctx, v.tolerated(ctx, l.Trials))
+			v.survey(ctx, v.tolerated(ctx))
 		}
 	}
 	v.Timing.Properties = append(v.Timing.Properties, invariants.Names(v.properties)...)
@@ -96,10 +96,10 @@ func (e *explainer) timing(ctx context.Context, l *Lesson) error {
 
 // findBroken looks for a trial that fails with the given times and holds with the protocol's own. It goes from those to the
 // given ones, a quantity at a time, and reports whether it has kept the limit that is passed on the way.
-func (v *surveyor) findBroken(ctx context.Context, trials []Trial) bool {
-	for i := range trials {
-		given := v.baselines[i].Scenario
-		if !slices.ContainsFunc(v.properties, func(p model.Property) bool { return refuted(v.baselines[i].Property(p.Name)) }) {
+func (v *surveyor) findBroken(ctx context.Context) bool {
+	for _, t := range v.baselines {
+		given := t.Scenario
+		if !slices.ContainsFunc(v.properties, func(p model.Property) bool { return refuted(t.Property(p.Name)) }) {
 			continue
 		}
 		s := usualTimes(v.Info, given)
@@ -145,19 +145,19 @@ func grainOf(m model.Info, s model.Scenario) int64 {
 
 // tolerated lists the scenarios in which the properties may hold, all of one size. Of those that leave the same room the first
 // is shown, so the lesson's own comes first, and then a partition, as the plainest way to miss a message.
-func (v *surveyor) tolerated(ctx context.Context, trials []Trial) []model.Scenario {
+func (v *surveyor) tolerated(ctx context.Context) []model.Scenario {
 	var partitions, others []model.Scenario
 	size := v.calm.N
-	for i, t := range trials {
-		fails := func(p model.Property) bool { return v.baselines[i].Property(p.Name).Verdict != explore.Holds }
-		if slices.ContainsFunc(v.properties, fails) || t.NeverFired {
+	for i, t := range v.baselines {
+		fails := func(p model.Property) bool { return t.Property(p.Name).Verdict != explore.Holds }
+		if slices.ContainsFunc(v.properties, fails) || neverFired(t.Report) {
 			continue
 		}
-		size = min(size, v.baselines[i].Scenario.N)
+		size = min(size, t.Scenario.N)
 		if t.Scenario.Partitions > 0 {
-			partitions = append(partitions, t.Scenario)
+			partitions = append(partitions, t.asked)
 		} else if i > 0 {
-			others = append(others, t.Scenario)
+			others = append(others, t.asked)
 		}
 	}
 	all := slices.Concat([]model.Scenario{v.explainer.Scenario}, partitions, others)

@@ -58,7 +58,7 @@ func (e *explainer) trials(ctx context.Context, l *Lesson) error {
 			l.Trials = append(l.Trials, t)
 		}
 	}
-	e.baselines = make([]*explore.Report, len(l.Trials))
+	e.baselines = make([]baseline, len(l.Trials))
 	return each(ctx, len(l.Trials), func(ctx context.Context, i int) error {
 		t := &l.Trials[i]
 		own, err := e.quickly(ctx, t.Scenario, e.Properties...)
@@ -67,7 +67,8 @@ func (e *explainer) trials(ctx context.Context, l *Lesson) error {
 		}
 		t.Cells = make([]TrialCell, len(e.Properties))
 		t.record(own)
-		e.baselines[i], err = e.fitting(ctx, t.Scenario, t.Scenario.N, e.Properties...)
+		report, err := e.fitting(ctx, t.Scenario, t.Scenario.N, e.Properties...)
+		e.baselines[i] = baseline{t.Fault, t.Scenario, report}
 		return err
 	})
 }
@@ -122,11 +123,10 @@ func (e *explainer) largeTrials(ctx context.Context, l *Lesson) error {
 	}
 	return each(ctx, len(open), func(ctx context.Context, i int) error {
 		t, baseline := &l.Trials[open[i]], e.baselines[open[i]]
-		report, err := e.ask(ctx, t.Scenario, manner{beside: len(open)}, e.propertiesOf(t, TrialCell.isOpen)...)
-		if err != nil {
+		// The other parts of the lesson count as one more check.
+		if err := e.decide(ctx, t, len(open)+1); err != nil {
 			return err
 		}
-		t.record(report)
 		for j, r := range baseline.Properties {
 			if t.Cells[j].isOpen() && r.Verdict != explore.Incomplete && baseline.Scenario.N < t.Scenario.N {
 				t.Cells[j].Smaller = &Smaller{Nodes: baseline.Scenario.N, Result: r}
@@ -134,6 +134,26 @@ func (e *explainer) largeTrials(ctx context.Context, l *Lesson) error {
 		}
 		return nil
 	})
+}
+
+// decide checks a trial's open cells, beside some other checks. With a clock, or by symmetry, a proof
+// is what mostly decides them, and asking for that first saves repeating the search.
+func (e *explainer) decide(ctx context.Context, t *Trial, beside int) error {
+	manners := []manner{{beside: beside}}
+	if t.Scenario.HasClock() || e.Info.Symmetric && e.renumbers(t.Scenario) {
+		manners = slices.Insert(manners, 0, manner{beside: beside, prove: true})
+	}
+	for _, how := range manners {
+		report, err := e.ask(ctx, t.Scenario, how, e.propertiesOf(t, TrialCell.isOpen)...)
+		if err != nil {
+			return err
+		}
+		t.record(report)
+		if report.Stopped != "" || !slices.ContainsFunc(t.Cells, TrialCell.isOpen) {
+			break
+		}
+	}
+	return nil
 }
 
 // counterexamples makes each trial's counterexamples as small as it can, and finds the lemma that gives way in each.
