@@ -1,6 +1,9 @@
 package cmd
 
 import (
+	"os"
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/recount/recount/explore/lesson"
@@ -40,6 +43,10 @@ Failures are part of any lesson, so it exits 0 once the lesson is written.
 			return err
 		}
 		options := a.optionsFor(args[0], scenario.of(m.Describe()), run)
+		if options.MaxMemory == 0 && !m.Describe().Real && os.Getenv("GOGC") == "" {
+			// A lesson's many small checks make much garbage and keep little, so collecting less often saves a fifth of the time.
+			defer debug.SetGCPercent(debug.SetGCPercent(400))
+		}
 		finish := a.showProgress(&options)
 		explained, err := lesson.Explain(c.Context(), m, options)
 		finish()

@@ -21,7 +21,7 @@ func (l *Lesson) doubts() []string {
 	var uncompared, uncounted, lemmas, nodes []string
 	for _, r := range l.Rules {
 		if r.Undecided > 0 {
-			uncompared = append(uncompared, r.Name)
+			uncompared = append(uncompared, r.Name+" (under "+underAny(r.Uncompared)+")")
 		}
 		if len(r.Uncounted) > 0 {
 			uncounted = append(uncounted, r.Name)
@@ -76,16 +76,20 @@ func (l *Lesson) tableDoubts() (sentences []string) {
 	}
 	slices.Sort(reasons)
 	for _, reason := range slices.Compact(reasons) {
-		under := strings.Join(faults[reason], ", or ")
-		if len(faults[reason]) > 3 {
-			under = fmt.Sprintf("%d kinds of fault", len(faults[reason]))
-		}
-		sentences = append(sentences, fmt.Sprintf("The table lacks %s, under %s: %s.", traces.Count(cells[reason], "verdict"), under, reason))
+		sentences = append(sentences, fmt.Sprintf("The table lacks %s, under %s: %s.", traces.Count(cells[reason], "verdict"), underAny(faults[reason]), reason))
 	}
 	if loose > 0 {
 		sentences = append(sentences, fmt.Sprintf("A smaller run may exist for %s, marked ≤.", traces.Count(loose, "violation")))
 	}
 	return sentences
+}
+
+// underAny names a few faults, or counts many.
+func underAny(faults []string) string {
+	if len(faults) > 3 {
+		return fmt.Sprintf("%d kinds of fault", len(faults))
+	}
+	return strings.Join(faults, ", or ")
 }
 
 // mayShrink reports whether the cell has a counterexample that ends, and is not known to be the smallest.

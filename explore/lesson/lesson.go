@@ -95,10 +95,11 @@ type RuleEffect struct {
 	// On says whether the rule is on in the lesson's scenario.
 	On bool `json:"on"`
 	// Breaks lists the verdicts that the switch turns into violations, and Repairs the violations
-	// that it turns into passes. Undecided counts those that could not be compared.
-	Breaks    []Shift `json:"breaks,omitempty"`
-	Repairs   []Shift `json:"repairs,omitempty"`
-	Undecided int     `json:"undecided,omitempty"`
+	// that it turns into passes. Undecided counts those that could not be compared, and Uncompared lists their faults.
+	Breaks     []Shift  `json:"breaks,omitempty"`
+	Repairs    []Shift  `json:"repairs,omitempty"`
+	Undecided  int      `json:"undecided,omitempty"`
+	Uncompared []string `json:"uncompared,omitempty"`
 	// Smaller lists the faults under which the verdicts were compared in a smaller cluster, as in "1 pause (2 nodes)".
 	Smaller []string `json:"smaller,omitempty"`
 	// If no single fault changes a verdict, other scenarios are tried until one does, and Breaks then has just that.

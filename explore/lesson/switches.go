@@ -69,7 +69,10 @@ func (w *switcher) explain(ctx context.Context) error {
 		return err
 	}
 	for _, c := range w.comparisons {
-		w.Undecided += c.undecided
+		if c.undecided > 0 {
+			w.Undecided += c.undecided
+			w.Uncompared = append(w.Uncompared, c.broken.Fault)
+		}
 		if c.broken.Properties != nil {
 			w.Breaks = append(w.Breaks, c.broken)
 		}

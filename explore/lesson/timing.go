@@ -68,7 +68,7 @@ type Span struct {
 // A surveyor finds the limits of one lesson.
 type surveyor struct {
 	*explainer
-	*Timing
+	found      *Timing
 	properties []model.Property
 	// grain is how near to each other the ends of a limit on a length of time are brought.
 	grain int64
@@ -78,8 +78,8 @@ func (e *explainer) timing(ctx context.Context, l *Lesson) error {
 	if !e.Scenario.HasClock() {
 		return nil
 	}
-	v := &surveyor{explainer: e, Timing: &Timing{Properties: []string{}, Inequalities: []Inequality{}}, grain: grainOf(e.Info, e.Scenario)}
-	l.Timing = v.Timing
+	v := &surveyor{explainer: e, found: &Timing{Properties: []string{}, Inequalities: []Inequality{}}, grain: grainOf(e.Info, e.Scenario)}
+	l.Timing = v.found
 	v.properties = invariantsOf(e.Properties)
 	if len(v.properties) == 0 {
 		v.properties = slices.Clone(e.Properties)
@@ -90,7 +90,7 @@ func (e *explainer) timing(ctx context.Context, l *Lesson) error {
 			v.survey(ctx, v.tolerated(ctx))
 		}
 	}
-	v.Timing.Properties = append(v.Timing.Properties, invariants.Names(v.properties)...)
+	v.found.Properties = append(v.found.Properties, invariants.Names(v.properties)...)
 	return nil
 }
 
@@ -109,7 +109,7 @@ func (v *surveyor) findBroken(ctx context.Context) bool {
 		for _, q := range append(lengths(v.Info, given), drift) {
 			if e := v.search(ctx, s, q, true, q.in(given)); e.trace != nil && !e.undecided {
 				e.scenario = given
-				v.Timing.Scenario, v.Fault, v.Broken = given, faultsOf(given), true
+				v.found.Scenario, v.found.Fault, v.found.Broken = given, faultsOf(given), true
 				v.keep(e)
 				return true
 			}
@@ -160,7 +160,7 @@ func (v *surveyor) tolerated(ctx context.Context) []model.Scenario {
 			others = append(others, t.asked)
 		}
 	}
-	all := slices.Concat([]model.Scenario{v.explainer.Scenario}, partitions, others)
+	all := slices.Concat([]model.Scenario{v.Scenario}, partitions, others)
 	for i := range all {
 		all[i] = shrunk(all[i], size)
 	}
@@ -179,10 +179,10 @@ func (v *surveyor) survey(ctx context.Context, scenarios []model.Scenario) {
 		case e.trace != nil && !e.undecided:
 			s, tightest = other, e
 		case e.undecided && tightest.trace != nil:
-			v.Undecided = append(v.Undecided, "delay under "+faultsOf(other))
+			v.found.Undecided = append(v.found.Undecided, "delay under "+faultsOf(other))
 		}
 	}
-	v.Timing.Scenario, v.Fault = s, faultsOf(s)
+	v.found.Scenario, v.found.Fault = s, faultsOf(s)
 	if tightest.trace != nil {
 		v.keep(tightest)
 	} else {
@@ -219,7 +219,7 @@ func multiples(value int64, factor float64, count int) (all []int64) {
 // move finds a quantity's limit. It looks where a known inequality turns false and, failing that, along each list of values.
 func (v *surveyor) move(ctx context.Context, s model.Scenario, q quantity, ways ...[]int64) {
 	var expected []int64
-	for _, known := range v.Inequalities {
+	for _, known := range v.found.Inequalities {
 		if value, ok := known.race.lostAt(s, q, v.grainFor(q)); ok {
 			expected = append(expected, value)
 		}
@@ -258,9 +258,9 @@ func (v *surveyor) keep(edges ...edge) {
 	case e.trace != nil && !e.undecided:
 		v.keepLimit(e)
 	case e.nearFailure() || least == most:
-		v.Undecided = append(v.Undecided, q.name)
+		v.found.Undecided = append(v.found.Undecided, q.name)
 	default:
-		v.Unlimited = append(v.Unlimited, Span{Vary: q.name, Least: q.word(least), Most: q.word(most)})
+		v.found.Unlimited = append(v.found.Unlimited, Span{Vary: q.name, Least: q.word(least), Most: q.word(most)})
 	}
 }
 
@@ -268,17 +268,17 @@ func (v *surveyor) keepLimit(e edge) {
 	q := e.quantity
 	limit := Limit{Vary: q.name, Given: q.word(q.in(e.scenario)), Holds: q.word(e.holds), Fails: q.word(e.fails), Trace: e.trace}
 	if e.race == nil {
-		v.Other = append(v.Other, limit)
+		v.found.Other = append(v.found.Other, limit)
 		return
 	}
 	// With no pause, an inequality that has one in it is the same as that without.
-	at := slices.IndexFunc(v.Inequalities, func(known Inequality) bool {
+	at := slices.IndexFunc(v.found.Inequalities, func(known Inequality) bool {
 		return known.race.without(pause).String() == e.race.without(pause).String()
 	})
 	if at < 0 {
-		at, v.Inequalities = len(v.Inequalities), append(v.Inequalities, Inequality{})
+		at, v.found.Inequalities = len(v.found.Inequalities), append(v.found.Inequalities, Inequality{})
 	}
-	known := &v.Inequalities[at]
+	known := &v.found.Inequalities[at]
 	known.Limits = append(known.Limits, limit)
 	if known.race == nil || q.name == pause.name {
 		left, right := e.race.sums(e.scenario)
