@@ -74,6 +74,9 @@ func (r RuleEffect) Findings() []string {
 	if r.Undecided > 0 {
 		single = "That changes none of the verdicts that could be compared"
 	}
+	if len(r.Smaller) > 0 {
+		single += " (some with fewer nodes)"
+	}
 	switch {
 	case len(r.Breaks) > 0 && r.Breaks[0].Harder:
 		b := r.Breaks[0]
