@@ -20,7 +20,7 @@ func (b Build) newProgram() (*rules.Program, *host.Auditor) {
 	if b.Guard == nil {
 		b.Guard = new(rules.Guard)
 	}
-	auditor := &host.Auditor{Guard: b.Guard, Heap: codec.NewHeap(reflect.TypeFor[Epoch](), reflect.TypeFor[Stamp](), reflect.TypeFor[ID]()), Enabled: b.Cached}
+	auditor := &host.Auditor{Guard: b.Guard, Heap: codec.NewHeap(reflect.TypeFor[Epoch](), reflect.TypeFor[Stamp](), reflect.TypeFor[ID]()), Enabled: b.Cached, Brief: b.Brief}
 	return &rules.Program{Guard: b.Guard, Auditor: auditor}, auditor
 }
 

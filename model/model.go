@@ -54,6 +54,8 @@ type Build struct {
 	// Cached runs each handler once for each distinct input, and keeps every call
 	// of the model's code for Program.Audit. Otherwise nothing is remembered.
 	Cached bool
+	// Brief gives each call only the repeats in Program.Audit that it would get in a large model. It is for one of many checks of the same code.
+	Brief bool
 	// Split makes a rule of each pair in an [EachPair] predicate. There are then more
 	// rules to evaluate in a state, but each has few cases.
 	Split bool

@@ -181,6 +181,9 @@ func (c *checker) enter(s *subject.Subject, how manner) (o explore.Options, leav
 	c.entering.Unlock()
 	s.MaxMemory = s.MaxMemory / int64(all) * int64(own)
 	s.MaxStates, s.AllowVacuous = how.states, how.vacuous
+	// The model as given is audited in full, under each fault. So is a switch, with no fault.
+	switches := slices.ContainsFunc(c.Info.Rules, func(r model.Rule) bool { return s.Scenario.On(r) != c.Scenario.On(r) })
+	s.BriefAudit = switches && faultsOf(s.Scenario) != noFault
 	o = explore.Options{Workers: c.workers * own / all, Timeout: c.timeout, Minimize: how.minimize, Source: c.source}
 	switch {
 	case how.states > 0:

@@ -24,7 +24,7 @@ func (s *Subject) program(b model.Build) (*rules.Program, error) {
 
 // EngineProgram returns a program for an engine to explore.
 func (s *Subject) EngineProgram(b model.Build) (*rules.Program, error) {
-	b.Cached = true
+	b.Cached, b.Brief = true, s.BriefAudit
 	program, err := s.program(b)
 	if err != nil || s.From == nil {
 		return program, err

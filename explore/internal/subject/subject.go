@@ -48,6 +48,8 @@ type Subject struct {
 	// MaxStates, unless 0, ends a search after the level at which it has more states, or zones, than that.
 	// Unlike a timeout, it ends at the same place on every machine.
 	MaxStates int64
+	// BriefAudit is as model.Build.Brief.
+	BriefAudit bool
 	// KeepNodes makes minimizing leave the cluster as it is, and look only for fewer faults and steps.
 	KeepNodes bool
 	// AnyBound, with a clock, gives up soon on an exact worst case, and lets a property that has some bound hold without one.

@@ -20,6 +20,8 @@ type Auditor struct {
 	Heap  *codec.Heap
 	// Enabled is false if no result is reused, so that there is nothing to audit.
 	Enabled bool
+	// Brief says that the repeats which few calls leave to spare are not made.
+	Brief bool
 	// Stride is the protocol's EpochStride, and Lowered says that some step has lowered epochs.
 	Stride  int64
 	Lowered bool
@@ -189,6 +191,14 @@ func (r rerun) variation(stride int64) variation {
 	return reordered(int(r.order))
 }
 
+// spare returns how many reruns may be shared out however small the space, given the usual number.
+func (a *Auditor) spare(usual int) int {
+	if a.Brief {
+		return 0
+	}
+	return usual
+}
+
 // groups returns the indices of the wanted trials, by group.
 func (a *Auditor) groups(wanted func(*trial) bool) (groups [][]int32, total int) {
 	var numbers rules.Interner[group]
@@ -211,7 +221,7 @@ func (a *Auditor) reorderings(effort int) (reruns []rerun) {
 	// some dozens of rounds to be fairly sure of seeing it.
 	const sure, unorderedRounds, leastReruns, statesPerRerun = 96, 8, 4_000, 500
 	groups, total := a.groups(func(*trial) bool { return true })
-	affordable := min((leastReruns+effort/statesPerRerun)/max(1, total), sure)
+	affordable := min((a.spare(leastReruns)+effort/statesPerRerun)/max(1, total), sure)
 	for _, g := range groups {
 		for _, i := range g {
 			rounds := max(affordable, (sure+len(g)-1)/len(g))
@@ -252,7 +262,7 @@ func (a *Auditor) widenings(effort int) []rerun {
 func (a *Auditor) shareOut(effort int, strides []int64, wanted func(*trial) bool) (reruns []rerun) {
 	const leastEach, leastReruns, statesPerRerun = 4, 30_000, 100
 	groups, total := a.groups(wanted)
-	each := min(max(leastEach, (leastReruns+effort/statesPerRerun)/max(1, total)), len(strides))
+	each := min(max(leastEach, (a.spare(leastReruns)+effort/statesPerRerun)/max(1, total)), len(strides))
 	for _, g := range groups {
 		for n, k := range strides {
 			sharers := g

@@ -47,7 +47,7 @@ func (h *Host) auditSymmetry(ctx context.Context, effort int) error {
 	if len(h.inputs) == 0 {
 		return nil
 	}
-	rounds := min((leastCalls+effort/statesPerCall)/len(h.inputs), most)
+	rounds := min((h.Auditor.spare(leastCalls)+effort/statesPerCall)/len(h.inputs), most)
 	if h.Auditor.Relied {
 		rounds = max(rounds, min(h.Members, rules.MaxAlike))
 	}
