@@ -152,6 +152,26 @@ func TestTheLivePageUnderMouseAndKeys(t *testing.T) {
 	tab.Press("U")
 	tab.WaitFor(".count", "step 1 of 1")
 
+	// An undo that overtakes this window's own question about the step before is no other window's doing.
+	tab.Click("#moves button", "P1 starts")
+	tab.WaitFor(".count", "step 2 of 2")
+	browsertest.Eval[bool](tab, `(() => {
+		const send = fetch, pause = (ms) => new Promise((done) => setTimeout(done, ms));
+		window.fetch = async (name, call) => {
+			if (name === "look") await pause(100);
+			const response = await send(name, call);
+			if (name === "undo") await pause(300);
+			return response;
+		};
+		window.errorShown = false;
+		new MutationObserver(() => window.errorShown ||= !error.hidden).observe(error, {attributes: true});
+		return true;
+	})()`)
+	tab.Press(kb.Home + "u")
+	tab.WaitFor(".count", "step 1 of 1")
+	tab.Find("#moves button", "receives")
+	assert.False(t, browsertest.Eval[bool](tab, "errorShown"))
+
 	// Another window takes that step back.
 	browsertest.Eval[bool](tab, `backend.call("run", {}).then(({revision}) => backend.call("undo", {revision})).then(() => true)`)
 	tab.Click("#save", "")

@@ -192,7 +192,7 @@ func (b *Tab) Download(selector, name string) string {
 // Find waits for such an element, scrolls to it, and returns where its middle is.
 func (b *Tab) Find(selector, text string) (x, y float64) {
 	b.t.Helper()
-	b.WaitFor(selector, text)
+	b.Wait(element(selector, text) + ` && !document.querySelector("[aria-busy=true]")`) // or it may yet move
 	at := Eval[[2]float64](b, `(e => {
 		e.scrollIntoView({block: "nearest"});
 		const r = e.getBoundingClientRect();

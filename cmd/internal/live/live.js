@@ -19,6 +19,12 @@
     part("loading")?.replaceChildren();
   }
 
+  // reportIfCurrent is for a call about a step. It may have failed only because this window's own change overtook it, which ends the signal.
+  async function reportIfCurrent(error, signal) {
+    await changes;
+    if (!signal.aborted) report(error);
+  }
+
   function show(run) {
     revision = run.revision;
     unchosen = run.unchosen;
@@ -58,11 +64,11 @@
     asking?.abort();
     looking = new AbortController();
     const at = here = { revision, step: player.step }, moves = part("moves"), focused = document.activeElement;
-    moves.inert = true; // they are still those of another step
+    const { signal } = looking;
+    moves.inert = moves.ariaBusy = true; // they are still those of another step
     route = null;
     showOutlook();
     try {
-      const { signal } = looking;
       await scored; // it changes what lies above the choices
       const view = await call("look", at, signal);
       const earlier = at.step < player.last;
@@ -73,14 +79,17 @@
       part("ask").disabled = !!view.noOutlook;
       part("unasked").textContent = view.noOutlook ?? "";
       moves.replaceChildren(...choices(view, (name, request) => choose(name, { ...at, ...request })));
-      moves.inert = false;
+      moves.inert = moves.ariaBusy = false;
       part("firsts").hidden = !view.offersFirsts;
       part("firsts").open = unchosen;
       if (view.offersFirsts && !part("pages").hasChildNodes()) listFirsts(0);
       keepFocus(focused);
     } catch (error) {
-      if (here === at) here = null; // so that the next key tries again
-      report(error);
+      if (here === at) {
+        here = null; // so that the next key tries again
+        moves.ariaBusy = false;
+      }
+      reportIfCurrent(error, signal);
     }
   }
 
@@ -118,14 +127,14 @@
     const question = part("ask").textContent;
     part("ask").textContent = "Checking… (click to stop)";
     showOutlook();
+    const { signal } = asking;
     try {
-      const signal = asking.signal;
       const about = route ?? (await call("look", { revision, step: player.step }, signal)).route;
       const glance = await call("outlook", { route: about, glance: true }, signal);
       if (!glance.more || glance.tone === "bad") showOutlook(glance);
       if (glance.more) showOutlook(await call("outlook", { route: about }, signal));
     } catch (error) {
-      report(error);
+      reportIfCurrent(error, signal);
     }
     asking = null;
     part("ask").textContent = question;
@@ -140,8 +149,8 @@
   part("properties").addEventListener("click", ({ target }) => target.closest("li")?.classList.toggle("whole"));
   part("ask").addEventListener("click", ask);
   part("undo").addEventListener("click", () => part("undo").ariaDisabled === "true" || change("undo"));
-  part("save").addEventListener("click", () => keep.save(revision).catch(report));
-  part("share").addEventListener("click", () => keep.share(revision, challenge.wanted).catch(report));
+  part("save").addEventListener("click", () => changes.then(() => keep.save(revision)).catch(report));
+  part("share").addEventListener("click", () => changes.then(() => keep.share(revision, challenge.wanted)).catch(report));
   let typing;
   part("filter").addEventListener("input", () => {
     clearTimeout(typing);
