@@ -94,6 +94,9 @@ func TestTheProverOnTheExpectedTable(t *testing.T) {
 	t.Parallel()
 	holds, proved := 0, 0
 	for _, row := range readTable(t, "testdata/expected.tsv") {
+		if testing.Short() && len(row.want["states"]) > 4 {
+			continue
+		}
 		_, report := runJSON[explore.Report](t, "check --engine symbolic "+row.arguments)
 		for _, r := range report.Properties {
 			if row.want[r.Name] != "holds" {
