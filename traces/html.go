@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/recount/recount/model"
+	"github.com/recount/recount/model/rules"
 	"github.com/recount/recount/traces/draw"
 	"github.com/recount/recount/traces/page"
 )
@@ -32,12 +33,12 @@ func (t *Trace) Reel() *page.Reel {
 	r.Heads, r.Diagram, r.Legend = d.forPlayer()
 	r.Tables, r.Ending = t.stateTables(), t.ending()
 
-	var values table[string]
+	var values rules.Interner[string]
 	play := t.Play()
 	add := func(f page.Frame, s *Step) {
 		f.Values = make([]int, len(play.Fields))
 		for i, field := range play.Fields {
-			f.Values[i] = values.index(Printable(cmp.Or(field.Value, "none")))
+			f.Values[i] = int(values.ID(Printable(cmp.Or(field.Value, "none"))))
 		}
 		if cluster != nil {
 			f.Scene = cluster.after(s, play)
@@ -54,7 +55,7 @@ func (t *Trace) Reel() *page.Reel {
 			Fault: s.Fault, Looping: t.Loop != nil && i >= *t.Loop, Top: d.rows[i].top, Bottom: d.rows[i].bottom,
 		}, s)
 	}
-	r.Values = values.values
+	r.Values = values.All()
 	if cluster != nil {
 		r.Cluster = cluster.cluster()
 	}

@@ -18,29 +18,12 @@ type clusterView struct {
 	page.Cluster
 
 	nodes    []model.ID
-	roles    table[page.Role]
-	messages table[page.Message]
-	kinds    table[string]
+	roles    rules.Interner[page.Role]
+	messages rules.Interner[page.Message]
+	kinds    rules.Interner[string]
 	// cut holds each direction that is cut.
 	cut  map[page.Pair]bool
 	side []int
-}
-
-// A table holds each of some values once, so that frames can refer to them by index.
-type table[T comparable] struct {
-	values  []T
-	indexes map[T]int
-}
-
-func (t *table[T]) index(value T) int {
-	if _, ok := t.indexes[value]; !ok {
-		if t.indexes == nil {
-			t.indexes = map[T]int{}
-		}
-		t.indexes[value] = len(t.values)
-		t.values = append(t.values, value)
-	}
-	return t.indexes[value]
 }
 
 // clusterView returns the view at the first state, or nil for a plain system.
@@ -93,7 +76,7 @@ func (v *clusterView) place(id model.ID) int { return slices.Index(v.nodes, id) 
 func (v *clusterView) pair(from, to model.ID) page.Pair { return page.Pair{v.place(from), v.place(to)} }
 
 func (v *clusterView) message(f Flight) int {
-	return v.messages.index(page.Message{ID: f.ID, From: v.place(f.From), To: v.place(f.To), Kind: v.kinds.index(f.Kind), Text: Printable(f.Text)})
+	return int(v.messages.ID(page.Message{ID: f.ID, From: v.place(f.From), To: v.place(f.To), Kind: int(v.kinds.ID(f.Kind)), Text: Printable(f.Text)}))
 }
 
 // after returns the scene after a step, which is nil for the first state.
@@ -105,7 +88,7 @@ func (v *clusterView) after(s *Step, play *Playback) *page.Scene {
 	scene.Side, scene.Cut = v.side, sortedPairs(v.cut)
 	for _, id := range v.nodes {
 		r := play.role(id)
-		scene.Roles = append(scene.Roles, v.roles.index(page.Role{Class: r.class, Words: r.words, Paused: play.paused(id)}))
+		scene.Roles = append(scene.Roles, int(v.roles.ID(page.Role{Class: r.class, Words: r.words, Paused: play.paused(id)})))
 	}
 	flights := play.InFlight()
 	scene.More = max(0, len(flights)-mostFlights)
@@ -150,6 +133,6 @@ func (v *clusterView) take(s *Step, scene *page.Scene) {
 
 // cluster returns all that the scenes so far refer to.
 func (v *clusterView) cluster() *page.Cluster {
-	v.Roles, v.Messages = v.roles.values, v.messages.values
+	v.Roles, v.Messages = v.roles.All(), v.messages.All()
 	return &v.Cluster
 }

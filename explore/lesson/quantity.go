@@ -2,13 +2,10 @@ package lesson
 
 import (
 	"cmp"
-	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
+	"github.com/recount/recount/explore/internal/dial"
 	"github.com/recount/recount/model"
 )
 
@@ -36,7 +33,7 @@ const (
 )
 
 const (
-	billion   = 1_000_000_000
+	billion   = 100 * dial.Percent
 	driftName = "drift"
 )
 
@@ -88,49 +85,38 @@ func (q quantity) text(s model.Scenario) string {
 	return cmp.Or(s.Set[q.setting], q.byDefault)
 }
 
-// ends returns the ends of the range that holds the quantity in a resolved scenario, which are equal if it is not one.
-func (q quantity) ends(s model.Scenario) (least, most string) {
-	least, most, _ = strings.Cut(q.text(s), "..")
-	return least, cmp.Or(most, least)
-}
-
 // in returns the quantity's value in a resolved scenario.
 func (q quantity) in(s model.Scenario) int64 {
-	least, text := q.ends(s)
-	switch q.part {
-	case percentage:
-		percent, _ := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-		return int64(math.Round(percent * billion / 100))
-	case lowerEnd:
-		text = least
+	if q.part == percentage {
+		return dial.Drift(q.text(s))
 	}
-	length, _ := time.ParseDuration(text)
-	return int64(length)
+	least, most := dial.Ends(q.text(s))
+	if q.part == lowerEnd {
+		return least
+	}
+	return most
 }
 
 // word returns a value as a flag takes it.
 func (q quantity) word(value int64) string {
 	if q.part == percentage {
-		return strconv.FormatFloat(float64(value)/(billion/100), 'f', -1, 64) + "%"
+		return dial.DriftText(value)
 	}
-	return time.Duration(value).String()
+	return dial.TimeText(value)
 }
 
 // at returns a scenario with the quantity at another value.
 func (q quantity) at(s model.Scenario, value int64) model.Scenario {
 	text := q.word(value)
-	switch least, most := q.ends(s); q.part {
+	switch least, most := dial.Ends(q.text(s)); q.part {
 	case lowerEnd:
-		text += ".." + most
+		text = dial.RangeText(value, most)
 	case upperEnd:
-		text = least + ".." + text
+		text = dial.RangeText(least, value)
 	}
-	if q.field != nil {
-		*q.field(&s) = text
-		return s
+	if q.field == nil {
+		return dial.Set(s, q.setting, text)
 	}
-	set := map[string]string{}
-	maps.Copy(set, s.Set)
-	set[q.setting], s.Set = text, set
+	*q.field(&s) = text
 	return s
 }

@@ -3,22 +3,18 @@ package margin
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/recount/recount/explore/internal/dial"
 	"github.com/recount/recount/model"
 	"github.com/recount/recount/model/suggest"
 )
 
-// Values are whole numbers: of nanoseconds for a time, and of billionths for a drift.
-const (
-	millisecond = int64(time.Millisecond)
-	percent     = 10_000_000
-)
+// Values are whole numbers, as in package dial.
+const millisecond = int64(time.Millisecond)
 
 // An axis is the value that moves.
 type axis struct {
@@ -76,7 +72,7 @@ func newAxis(m model.Info, s model.Scenario, vary string) (*axis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &axis{name: name, scenario: s, isSetting: isSetting, covers: true, most: int64(model.MaxDuration), grain: millisecond, first: millisecond, text: timeText}
+	a := &axis{name: name, scenario: s, isSetting: isSetting, covers: true, most: int64(model.MaxDuration), grain: millisecond, first: millisecond, text: dial.TimeText}
 	if !isSetting {
 		a.ofClock()
 		return a, nil
@@ -109,17 +105,16 @@ func (a *axis) ofClock() {
 	}
 	switch a.name {
 	case "delay":
-		least, most := ends(a.scenario.Delay)
+		least, most := dial.Ends(a.scenario.Delay)
 		a.given, a.least = most, min(most, max(least, millisecond))
-		a.at = with(func(s *model.Scenario, v int64) { s.Delay = rangeText(least, v) })
+		a.at = with(func(s *model.Scenario, v int64) { s.Delay = dial.RangeText(least, v) })
 	case "pause":
-		_, a.given = ends(a.scenario.Pause)
-		a.at = with(func(s *model.Scenario, v int64) { s.Pause = timeText(v) })
+		_, a.given = dial.Ends(a.scenario.Pause)
+		a.at = with(func(s *model.Scenario, v int64) { s.Pause = dial.TimeText(v) })
 	default:
-		given, _ := strconv.ParseFloat(strings.TrimSuffix(cmp.Or(a.scenario.Drift, "0"), "%"), 64)
-		a.given, a.first, a.grain = int64(math.Round(given*percent)), percent, percent/100
-		a.most = max(a.given, 100*percent-a.grain)
-		a.text = func(v int64) string { return strconv.FormatFloat(float64(v)/percent, 'f', -1, 64) + "%" }
+		a.given, a.first, a.grain = dial.Drift(a.scenario.Drift), dial.Percent, dial.Percent/100
+		a.most = max(a.given, 100*dial.Percent-a.grain)
+		a.text = dial.DriftText
 		a.at = with(func(s *model.Scenario, v int64) { s.Drift = a.text(v) })
 	}
 }
@@ -133,28 +128,24 @@ func (a *axis) ofNumber(n model.Number, value string) {
 
 // ofDuration relies on a timer that is given a range being free to fire anywhere in it. What a handler makes of a range is its own affair.
 func (a *axis) ofDuration(value string, ofTimer bool) {
-	least, most := ends(value)
+	least, most := dial.Ends(value)
 	a.given, a.covers = most, ofTimer && least < most
 	if ofTimer {
 		a.least = min(most, millisecond) // a timer cannot last for no time
 	}
 	if least < most {
 		a.least = max(a.least, least)
-		a.at = func(v int64) model.Scenario { return a.setting(rangeText(least, v)) }
+		a.at = func(v int64) model.Scenario { return a.setting(dial.RangeText(least, v)) }
 		return
 	}
-	a.at = func(v int64) model.Scenario { return a.setting(timeText(v)) }
+	a.at = func(v int64) model.Scenario { return a.setting(dial.TimeText(v)) }
 	if ofTimer {
-		a.between = func(low, high int64) model.Scenario { return a.setting(rangeText(low, high)) }
+		a.between = func(low, high int64) model.Scenario { return a.setting(dial.RangeText(low, high)) }
 	}
 }
 
 func (a *axis) setting(value string) model.Scenario {
-	s := a.scenario
-	s.Set = map[string]string{}
-	maps.Copy(s.Set, a.scenario.Set)
-	s.Set[a.name] = value
-	return s
+	return dial.Set(a.scenario, a.name, value)
 }
 
 // next returns the value to try after v, on the way to end.
@@ -176,15 +167,3 @@ func (a *axis) middle(x, y int64) (int64, bool) {
 }
 
 func (a *axis) rounded(v int64) int64 { return v - v%a.grain }
-
-// ends reads a time or a range from a resolved scenario, where it is known to be well formed.
-func ends(text string) (least, most int64) {
-	first, second, _ := strings.Cut(text, "..")
-	low, _ := time.ParseDuration(first)
-	high, _ := time.ParseDuration(cmp.Or(second, first))
-	return int64(low), int64(high)
-}
-
-func timeText(v int64) string { return time.Duration(v).String() }
-
-func rangeText(least, most int64) string { return timeText(least) + ".." + timeText(most) }

@@ -26,6 +26,9 @@ func (in *Interner[K]) At(id uint32) K { return in.keys[id] }
 // Ref is At without the copy. The value must not be changed.
 func (in *Interner[K]) Ref(id uint32) *K { return &in.keys[id] }
 
+// All returns the values, by number. They must not be changed.
+func (in *Interner[K]) All() []K { return in.keys }
+
 // Len returns how many values there are.
 func (in *Interner[K]) Len() int { return len(in.keys) }
 

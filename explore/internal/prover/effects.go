@@ -108,10 +108,5 @@ func (f *frame) chain(effects []*effect) mdd.Relation {
 		return mdd.Identity
 	}
 	l := link{effects[0], f.chain(effects[1:])}
-	r, ok := f.chains[l]
-	if !ok {
-		r = f.Step(l.effect.level, f.moves(l.effect), l.relation)
-		f.chains[l] = r
-	}
-	return r
+	return f.chains.Get(l, func() mdd.Relation { return f.Step(l.effect.level, f.moves(l.effect), l.relation) })
 }

@@ -28,7 +28,7 @@ type frame struct {
 	// bits holds the levels of each channel's messages.
 	bits     map[rules.Slot][]int
 	events   []*event
-	chains   map[link]mdd.Relation
+	chains   rules.Memo[link, mdd.Relation]
 	interned map[string]*effect
 	// defects holds the leaves at which the model's code went wrong.
 	defects []*event
@@ -69,7 +69,7 @@ func (p *prover) newFrame(ctx context.Context, c *cover) (f *frame, err error) {
 
 // bareFrame returns a frame with a level for all that the cover holds or the leaves send, and no events.
 func (p *prover) bareFrame(ctx context.Context, c *cover, leaves []*tables.Node) *frame {
-	f := &frame{prover: p, cover: c, levels: map[variable]int{}, bits: map[rules.Slot][]int{}, interned: map[string]*effect{}, chains: map[link]mdd.Relation{}}
+	f := &frame{prover: p, cover: c, levels: map[variable]int{}, bits: map[rules.Slot][]int{}, interned: map[string]*effect{}}
 	for slot := range rules.Slot(len(c.slots)) {
 		if slot != rules.World && c.whole(slot) {
 			f.levels[variable{slot, rules.NoItem}] = 0

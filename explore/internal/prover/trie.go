@@ -13,8 +13,8 @@ import (
 type stepTrie struct {
 	*frame
 	root     mdd.Relation
-	branches map[link]mdd.Relation
-	tails    map[link]mdd.Relation
+	branches rules.Memo[link, mdd.Relation]
+	tails    rules.Memo[link, mdd.Relation]
 	// uses holds, for each level, the effects there that may accept values yet to be met.
 	uses   [][]*effect
 	usedBy map[*effect][]use
@@ -24,10 +24,7 @@ type stepTrie struct {
 type use struct{ relation, next mdd.Relation }
 
 func newStepTrie(f *frame, root mdd.Relation) *stepTrie {
-	return &stepTrie{
-		frame: f, root: root, branches: map[link]mdd.Relation{}, tails: map[link]mdd.Relation{},
-		uses: make([][]*effect, f.Levels+1), usedBy: map[*effect][]use{},
-	}
+	return &stepTrie{frame: f, root: root, uses: make([][]*effect, f.Levels+1), usedBy: map[*effect][]use{}}
 }
 
 func pinned(e *effect) bool {
@@ -43,22 +40,19 @@ func (t *stepTrie) add(effects []*effect) {
 	pivot := max(0, slices.IndexFunc(effects, pinned))
 	tail, branch := mdd.Identity, t.root
 	for _, e := range slices.Backward(effects[pivot+1:]) {
-		next := tail
-		tail = t.tails[link{e, next}]
-		if tail == mdd.Nothing {
-			tail = t.Open(e.level)
-			t.tails[link{e, next}] = tail
-			t.attach(e, use{tail, next})
-		}
+		tail = t.tails.Get(link{e, tail}, func() mdd.Relation {
+			longer := t.Open(e.level)
+			t.attach(e, use{longer, tail})
+			return longer
+		})
 	}
 	for _, e := range effects[:pivot] {
 		from := t.Below(branch, e.level)
-		branch = t.branches[link{e, from}]
-		if branch == mdd.Nothing {
-			branch = t.Open(e.level - 1)
-			t.branches[link{e, from}] = branch
-			t.attach(e, use{from, branch})
-		}
+		branch = t.branches.Get(link{e, from}, func() mdd.Relation {
+			below := t.Open(e.level - 1)
+			t.attach(e, use{from, below})
+			return below
+		})
 	}
 	t.attach(effects[pivot], use{t.Below(branch, effects[pivot].level), tail})
 }
